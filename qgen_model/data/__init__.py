@@ -1,0 +1,1 @@
+"""Data sets, and the files that users bring."""
