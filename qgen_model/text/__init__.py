@@ -1,0 +1,1 @@
+"""Words with offsets, sentences, the window around an answer, and writing words as text."""

@@ -1,0 +1,123 @@
+"""From what a user selected or typed to a passage, with warnings about what may spoil it."""
+
+import re
+
+from qgen_model.errors import InputError
+from qgen_model.inference.results import Answer, Notice
+from qgen_model.text.cleaning import clean
+from qgen_model.text.lexicon import FUNCTION_WORDS, has_letter_or_digit, is_ordinary
+from qgen_model.text.window import Passage, Window, cut_passage
+
+MAX_DOCUMENT_CHARACTERS = 1_000_000
+MAX_ANSWER_CHARACTERS = 1_000
+MAX_ANSWER_WORDS = 100
+_LONG_ANSWER_WORDS = 30
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def find_answer(document: str, answer: str) -> tuple[int, int, list[Notice]]:
+    """The first place where a typed answer stands.
+
+    Whole words are preferred to parts of words, and then an exact match to one that differs in
+    letter case, spacing, quotes or typesetting.
+    """
+    _check_sizes(document, len(answer.strip()))
+    typed = clean(answer).text.split()
+    if not typed:
+        raise InputError("empty_answer", "Select some text as the answer: it is empty.")
+    exact = re.escape(answer.strip())
+    loose = "(?i:" + r"\s+".join(map(re.escape, typed)) + ")"
+    cleaned = None
+    for shape in (r"(?<!\w){}(?!\w)", "{}"):
+        if matches := _first_two(shape.format(exact), document):
+            return *matches[0].span(), _repeats(matches)
+        cleaned = cleaned or clean(document)
+        if matches := _first_two(shape.format(loose), cleaned.text):
+            first, last = matches[0].span()
+            return cleaned.starts[first], cleaned.ends[last - 1], _repeats(matches)
+    raise InputError(
+        "answer_not_found", "The answer is not in the document. Copy it from the text, or select it."
+    )
+
+
+def _first_two(pattern: str, text: str) -> list[re.Match[str]]:
+    return [match for _, match in zip(range(2), re.finditer(pattern, text), strict=False)]
+
+
+def _repeats(matches: list[re.Match[str]]) -> list[Notice]:
+    message = "The answer occurs more than once, and the first was used. Give offsets to choose."
+    return [Notice(code="ambiguous_answer", message=message)] if len(matches) > 1 else []
+
+
+def select(
+    document: str, start: int, end: int, window: Window
+) -> tuple[Passage, Answer, list[Notice]]:
+    """The passage for a selection, the selection grown to whole words, and any warnings."""
+    if not 0 <= start <= end <= len(document):
+        raise InputError(
+            "bad_offsets",
+            f"The answer's start and end must be in order, from 0 to {len(document)}. "
+            "They count Unicode code points.",
+        )
+    _check_sizes(document, end - start)
+    if start == end:
+        raise InputError("empty_answer", "Select some text as the answer: it is empty.")
+    passage = cut_passage(document, start, end, window)
+    if len(passage.answer) > MAX_ANSWER_WORDS:
+        raise InputError(
+            "answer_too_long", f"Select a shorter answer: at most {MAX_ANSWER_WORDS} words."
+        )
+    start, end = passage.words[passage.answer[0]].start, passage.words[passage.answer[-1]].end
+    answer = Answer(start=start, end=end, text=_SURROGATE.sub("\ufffd", document[start:end]))
+    return passage, answer, _warnings(passage)
+
+
+def _check_sizes(document: str, answer_length: int) -> None:
+    if len(document) > MAX_DOCUMENT_CHARACTERS:
+        raise InputError(
+            "document_too_long",
+            f"The document is over {MAX_DOCUMENT_CHARACTERS:,} characters. Send a part of it.",
+        )
+    if answer_length > MAX_ANSWER_CHARACTERS:
+        raise InputError(
+            "answer_too_long",
+            f"Select a shorter answer: at most {MAX_ANSWER_CHARACTERS:,} characters.",
+        )
+
+
+def _warnings(passage: Passage) -> list[Notice]:
+    words = [word for word in passage.texts if has_letter_or_digit(word)]
+    answer = [word for word in passage.answer_texts if has_letter_or_digit(word)]
+    found = {}
+    if not _looks_english(words):
+        found["not_english"] = "This does not look like English, and the models read English only."
+    if len(words) == len(answer):
+        found["no_context"] = "There is no text around the answer to ask from. Select less."
+    if all(map(_is_glue, answer)):
+        found["unlikely_answer"] = (
+            "This selection is unlikely to be an answer. Try a name, a number or a phrase."
+        )
+    if len(answer) > _LONG_ANSWER_WORDS:
+        found["long_answer"] = "This is a long answer. A few words give a better question."
+    return [Notice(code=code, message=message) for code, message in found.items()]
+
+
+_MORE_GLUE = frozenset(
+    {"after", "before", "also", "so", "then", "very", "while", "because", "although", "however"}
+    | {"through", "between", "over", "under", "during", "upon", "within", "nor", "yet", "such"}
+)
+
+
+def _is_glue(word: str) -> bool:
+    """A function word, but not the month of May or an acronym such as WHO."""
+    is_name = word == "May" or (len(word) > 1 and word.isupper())
+    return word.lower() in FUNCTION_WORDS | _MORE_GLUE and not is_name
+
+
+def _looks_english(words: list[str]) -> bool:
+    letters = [character for word in words for character in word if character.isalpha()]
+    if sum(character > "\u024f" for character in letters) > len(letters) / 2:
+        return False
+    # Names are alike in all languages, and so are many very short words.
+    telling = [word for word in words if word.islower() and word.isalpha() and len(word) > 2]
+    return len(telling) < 3 or sum(map(is_ordinary, telling)) >= 0.4 * len(telling)
