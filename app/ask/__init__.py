@@ -1,0 +1,1 @@
+"""The Ask page: paste, highlight, and see the question with its trace."""

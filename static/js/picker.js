@@ -1,0 +1,47 @@
+// The masthead's model picker. A visitor follows the server's default until they choose.
+
+import { get } from "./api.js";
+import { byId, fill, html } from "./dom.js";
+import { recall, remember } from "./storage.js";
+
+/** Dispatches "change" when the model changes, by the user's choice or with the default. */
+class ModelPicker extends EventTarget {
+  #select = byId("model");
+  /** The entries of GET /api/models that write questions. */
+  models = [];
+
+  constructor() {
+    super();
+    this.#select.addEventListener("change", () => {
+      remember("model", this.#select.value);
+      this.dispatchEvent(new Event("change"));
+    });
+    // Without the list a request names no model, and the server's default answers.
+    this.ready = this.refresh().catch(() => {});
+  }
+
+  get name() {
+    return this.#select.value || undefined;
+  }
+
+  /** Show a model that the page itself names, such as a link's, with no "change". */
+  set name(name) {
+    if (!this.models.some((model) => model.name === name && model.ready)) return;
+    this.#select.value = name;
+  }
+
+  async refresh() {
+    const listing = await get("/api/models");
+    const before = this.name;
+    this.models = listing.models.filter(({ role }) => role === "generator");
+    const options = this.models.map(({ name, ready }) =>
+      html("option", { value: name, disabled: !ready }, ready ? name : `${name} (not ready)`),
+    );
+    fill(this.#select, options);
+    this.name = listing.default;
+    this.name = recall("model");
+    if (before && before !== this.name) this.dispatchEvent(new Event("change"));
+  }
+}
+
+export const picker = new ModelPicker();
