@@ -1,0 +1,1 @@
+"""Statistics for human ratings: means, paired tests, agreement and correlations."""
