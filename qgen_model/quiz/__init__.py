@@ -1,0 +1,1 @@
+"""From a whole document to a quiz: choosing answers, filtering, ranking and exporting."""

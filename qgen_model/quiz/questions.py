@@ -1,0 +1,53 @@
+"""A quiz and its questions, as plain data. A question carries its own paragraph."""
+
+import random
+
+from pydantic import BaseModel, Field
+
+from qgen_model.inference.results import Span
+
+MAX_WRONG_ANSWERS = 3
+
+
+class QuizQuestion(BaseModel):
+    """One question, with where it came from."""
+
+    question: str
+    answer: str = Field(description="The text of `span`, unless the user has reworded it.")
+    wrong_answers: list[str] = Field([], description="Empty for an open-ended question.")
+    context: str = Field(description="The paragraph that the question was written from.")
+    span: Span = Field(description="The answer's place in `context`.")
+    sentence: Span = Field(description="The source sentence's place in `context`.")
+    offset: int | None = Field(None, description="Where `context` starts in the quiz's document.")
+    model: str = Field(description="The model that wrote the question.")
+    found: bool | None = Field(
+        None, description="Whether the reader finds the answer. Null where it has not checked."
+    )
+    reading: str | None = Field(None, description="The reader's own answer.")
+    score: float | None = Field(None, description="From 0 to 1, for ranking: higher is better.")
+
+    @property
+    def source(self) -> str:
+        """The source sentence."""
+        return " ".join(self.context[self.sentence.start : self.sentence.end].split())
+
+    @property
+    def place(self) -> int:
+        """Where the answer starts in the document."""
+        return (self.offset or 0) + self.span.start
+
+    @property
+    def choices(self) -> list[str]:
+        """The right and wrong answers, shuffled the same way on every page and in every export."""
+        if not self.wrong_answers:
+            return []
+        choices = [self.answer, *self.wrong_answers]
+        random.Random(f"{self.span.start} {self.context}").shuffle(choices)
+        return choices
+
+
+class Quiz(BaseModel):
+    """The questions from one document."""
+
+    title: str
+    questions: list[QuizQuestion]
