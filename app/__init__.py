@@ -1,0 +1,1 @@
+"""The web app and the `qgen` command. `app.factory.create_app` builds the app."""

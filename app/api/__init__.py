@@ -1,0 +1,1 @@
+"""The stateless JSON API, and its reference."""

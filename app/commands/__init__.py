@@ -1,0 +1,1 @@
+"""The commands that need the database or the server: one `command` in each file."""

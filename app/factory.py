@@ -1,0 +1,35 @@
+"""Builds the Flask app."""
+
+from pathlib import Path
+
+from flask import Flask
+
+from app import database, errors, limits, migrations, monitoring, pool, security
+from app.features import import_from_features
+from app.jobs import queue
+from app.settings import Settings, read_settings
+
+PACKAGE = Path(__file__).parent
+# A wheel carries the templates and static files inside the package; a checkout, beside it.
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+
+def create_app(settings: Settings | None = None) -> Flask:
+    """An app with its database up to date. Models are loaded when they are first asked for."""
+    settings = settings or read_settings()
+    app = Flask("app", template_folder=ASSETS / "templates", static_folder=ASSETS / "static")
+    app.extensions["settings"] = settings
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+
+    import_from_features("tables")
+    import_from_features("jobs")
+    engine = database.connect(settings)
+    migrations.upgrade(engine)
+    database.init_app(app, engine)
+
+    # Requests pass through these in order.
+    for part in (monitoring, errors, security, limits, pool, queue):
+        part.init_app(app, settings)
+    for views in import_from_features("views"):
+        app.register_blueprint(views.blueprint)
+    return app

@@ -1,0 +1,72 @@
+"""Starting and cancelling jobs, and the Huey queue that carries their ids to a worker."""
+
+import logging
+import sqlite3
+from collections.abc import Callable
+from typing import Any
+
+import huey
+import redis
+import sqlalchemy as sa
+from flask import Flask, current_app
+
+from app.database import session
+from app.errors import RequestError
+from app.jobs.running import JobFunction, kind_of, run_job
+from app.jobs.tables import ACTIVE, Job
+from app.limits import exceeds, is_limited, owner
+from app.settings import Settings, current_settings
+
+log = logging.getLogger(__name__)
+
+
+def start_job(function: JobFunction, **arguments: Any) -> Job:
+    """Commit the session with a new job, which will call `function(run, **arguments)`."""
+    most = current_settings().jobs_per_visitor
+    active = sa.select(sa.func.count()).where(Job.state.in_(ACTIVE))
+    if is_limited() and exceeds(active, Job, 1, most):
+        message = f"You can have {most} jobs at a time. Wait for one to end, or cancel it."
+        raise RequestError(429, "job_limit", message)
+    job = Job(kind=kind_of(function), arguments=arguments, **owner())
+    session.add(job)
+    session.commit()
+    enqueue(job.id)
+    return job
+
+
+def cancel_job(job_id: str) -> None:
+    """Commit the session with the job cancelled. Its run stops when it next reports."""
+    unfinished = sa.update(Job).where(Job.id == job_id, Job.state.in_(ACTIVE))
+    session.execute(unfinished.values(state="cancelled", lease=None))
+    session.commit()
+
+
+def enqueue(job_id: str) -> None:
+    """Tell the workers about a queued job. If that fails, they find it later in the database."""
+    task: Callable[[str], object] = current_app.extensions["job_task"]
+    try:
+        task(job_id)
+    except (redis.RedisError, sqlite3.Error) as error:
+        log.warning("The queue is unavailable: %s", error)
+
+
+def current_queue() -> huey.Huey:
+    """The running app's queue."""
+    return current_app.extensions["queue"]
+
+
+def init_app(app: Flask, settings: Settings) -> None:
+    """Connect the app to Redis where there is one, or else to a queue in the home folder."""
+    queue: huey.Huey
+    if settings.redis_url:
+        queue = huey.RedisHuey("qgen", url=settings.redis_url, results=False)
+    else:
+        queue = huey.SqliteHuey("qgen", filename=str(settings.home / "queue.sqlite"), results=False)
+
+    def run(job_id: str) -> None:
+        with app.app_context():
+            if run_job(job_id) == "queued":
+                enqueue(job_id)
+
+    app.extensions["queue"] = queue
+    app.extensions["job_task"] = queue.task(name="run")(run)

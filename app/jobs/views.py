@@ -1,0 +1,29 @@
+"""Polling and cancelling a job."""
+
+from typing import Any
+
+from flask import Blueprint
+
+from app.database import session
+from app.jobs.queue import cancel_job
+from app.jobs.tables import Job
+from app.security import require_operator, visitor_id
+
+blueprint = Blueprint("jobs", __name__, url_prefix="/api/jobs")
+
+
+@blueprint.get("/<job_id>")
+def status(job_id: str) -> dict[str, Any]:
+    """How far a job has got."""
+    return session.get_one(Job, job_id).status()
+
+
+@blueprint.post("/<job_id>/cancel")
+def cancel(job_id: str) -> dict[str, Any]:
+    """Cancel a job. Only the visitor who started it, or the operator, can."""
+    job = session.get_one(Job, job_id)
+    if job.visitor != visitor_id():
+        require_operator()
+    cancel_job(job_id)
+    session.refresh(job)
+    return job.status()

@@ -1,0 +1,34 @@
+"""The database's schema, which Alembic brings up to date whenever the app starts."""
+
+from pathlib import Path
+
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+from filelock import FileLock
+
+from app.database import Base
+
+POSTGRESQL_LOCK = 0x7167656E  # "qgen"
+
+
+def upgrade(engine: sa.Engine) -> None:
+    """Apply the missing revisions in one transaction. Servers that start together take turns."""
+    with engine.connect() as connection:
+        if engine.dialect.name == "sqlite":
+            # SQLite does not wait for a lock while it changes the journal's mode.
+            with FileLock(f"{engine.url.database}.lock"):
+                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(POSTGRESQL_LOCK)))
+        command.upgrade(configuration(connection), "head")
+        Base.metadata.create_all(connection)
+        connection.commit()
+
+
+def configuration(connection: sa.Connection) -> Config:
+    """Alembic's settings for working on `connection`."""
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    return config

@@ -1,0 +1,122 @@
+"""The models of one process: each is loaded once, and requests take turns at it."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from flask import Flask, current_app, g, has_request_context
+
+from app.errors import RequestError
+from app.monitoring import QUEUE_SECONDS
+from app.settings import Settings, current_settings
+from qgen_model.errors import ModelError
+
+if TYPE_CHECKING:
+    from qgen_model.inference.generator import QuestionGenerator
+    from qgen_model.inference.reader import Reader
+
+FIRST_MODEL = "ace"
+BEST_MODEL = "ace-t5-base"
+READER = "reader"
+LONGEST_WAIT_SECONDS = 60
+
+Model = TypeVar("Model")
+
+
+class Pool:
+    """Loaded models, and a bounded queue in front of them.
+
+    Requests are never batched, so a reply cannot depend on what else is being asked.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        self.models: dict[str, Any] = {}
+        self._loading: dict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._places = threading.BoundedSemaphore(settings.model_threads + settings.model_queue)
+        self._turns: dict[str, threading.Semaphore] = defaultdict(
+            lambda: threading.Semaphore(settings.model_threads)
+        )
+        self._lock = threading.Lock()
+
+    def lend(self, name: str, load: Callable[[], Model]) -> Model:
+        """The model. A request waits for its turn, and keeps it until it ends or takes another."""
+        with self._lock:
+            loading, turns = self._loading[name], self._turns[name]
+        if has_request_context():
+            self._wait_for_turn(name, turns)
+        with loading:
+            if name not in self.models:
+                self.models[name] = load()
+        return self.models[name]
+
+    def _wait_for_turn(self, name: str, turns: threading.Semaphore) -> None:
+        if "place" not in g:
+            if not self._places.acquire(blocking=False):
+                raise _busy()
+            g.place = self._places
+        if g.get("turn") is turns:
+            return
+        if "turn" in g:
+            g.pop("turn").release()
+        with QUEUE_SECONDS.labels(name).time():
+            if not turns.acquire(timeout=LONGEST_WAIT_SECONDS):
+                raise _busy()
+        g.turn = turns
+
+
+def _busy() -> RequestError:
+    return RequestError(503, "busy", "The models are busy. Try again in a moment.", retry_after=1)
+
+
+def _leave_queue(_error: BaseException | None) -> None:
+    for held in ("turn", "place"):
+        if held in g:
+            g.pop(held).release()
+
+
+def current_pool() -> Pool:
+    """The running app's pool."""
+    return current_app.extensions["pool"]
+
+
+def is_ready(name: str) -> bool:
+    """Whether the model can be used without a download."""
+    from qgen_model.inference.catalog import find_model
+
+    if name in current_pool().models:
+        return True
+    try:
+        return find_model(name).ready
+    except ModelError:
+        return False
+
+
+def default_model() -> str:
+    """`QGEN_MODEL`, or else the best model once it is prepared. `ace` stands in until then."""
+    wanted = current_settings().model or BEST_MODEL
+    return wanted if wanted == FIRST_MODEL or is_ready(wanted) else FIRST_MODEL
+
+
+def generator(name: str | None = None) -> "QuestionGenerator":
+    """The named question generator, or the default one."""
+    from qgen_model.inference.catalog import find_model
+    from qgen_model.inference.generator import QuestionGenerator
+
+    chosen = default_model() if name is None else name
+    if chosen not in current_pool().models:
+        find_model(chosen)  # A name that is made up must not get a queue of its own.
+    return current_pool().lend(chosen, lambda: QuestionGenerator.load(chosen))
+
+
+def reader() -> "Reader":
+    """The model that answers questions."""
+    from qgen_model.inference.reader import Reader
+
+    return current_pool().lend(READER, Reader.load)
+
+
+def init_app(app: Flask, settings: Settings) -> None:
+    """Give the app an empty pool."""
+    app.extensions["pool"] = Pool(settings)
+    app.teardown_request(_leave_queue)
