@@ -59,10 +59,10 @@ def read_examples(data: bytes, name: str, max_bytes: int = MAX_BYTES) -> Example
     records: Iterable[Record]
     problems: list[str] = []
     if text.lstrip().startswith(("{", "[")):
-        records = json_records(text, name, problems)
+        records = _json_records(text, name, problems)
     else:
         table = parse_table(text, name, _REQUIRED, _ALIASES)
-        records = ((f"line {row.line}", row.cells) for row in table.rows)
+        records = ((f"line {row.line}", row.raw) for row in table.rows)
         problems = table.problems
 
     examples: dict[str, Example] = {}
@@ -71,9 +71,10 @@ def read_examples(data: bytes, name: str, max_bytes: int = MAX_BYTES) -> Example
         try:
             example = _example(fields, contexts)
             if examples.setdefault(example.id, example) is not example:
-                raise ValueError(f"it repeats an earlier row (id {example.id})")
+                raise ValueError("it repeats an earlier row or its id")
         except ValueError as problem:
-            problems.append(f"{place}: {problem}")
+            key = storable(_text(fields.get("id")))[:60] if isinstance(fields, dict) else ""
+            problems.append(f"{place} (id {key}): {problem}" if key else f"{place}: {problem}")
     if not examples:
         raise InputError(
             "no_examples",
@@ -104,9 +105,14 @@ def load_split(folder: Path | str, split: str) -> list[Example]:
 
 def sample(examples: Sequence[Item], count: int | None, seed: int = 0) -> list[Item]:
     """A seeded sample in the file's order. A smaller one is part of a larger one."""
-    order = list(range(len(examples)))
+    return [examples[index] for index in sorted(shuffled(range(len(examples)), seed)[:count])]
+
+
+def shuffled(items: Sequence[Item], seed: int = 0) -> list[Item]:
+    """The items in the order in which `sample` takes them."""
+    order = list(items)
     random.Random(seed).shuffle(order)
-    return [examples[index] for index in sorted(order[:count])]
+    return order
 
 
 def summarise(problems: Sequence[str], most: int = 5) -> str:
@@ -115,7 +121,7 @@ def summarise(problems: Sequence[str], most: int = 5) -> str:
     return "; ".join(problems[:most]) + more
 
 
-def json_records(text: str, name: str, problems: list[str]) -> Iterator[Record]:
+def _json_records(text: str, name: str, problems: list[str]) -> Iterator[Record]:
     """The rows of SQuAD JSON, of a JSON list, or of JSON lines, whose bad lines are noted."""
     lines = re.split(r"\r\n|\r|\n", text)
     if sum(line.startswith("{") and line.rstrip().endswith("}") for line in lines) > 1:
@@ -175,7 +181,7 @@ def _example(record: Any, contexts: dict[str, str]) -> Example:
     for field, value in zip(_REQUIRED, (context, question, answer), strict=True):
         if not value or value.isspace():
             raise ValueError(f"it has no {field}")
-    start, end = _locate(context, answer, _text(fields.get("answer_start")))
+    start, end = _locate(context, answer, _text(fields.get("answer_start")).strip())
     # An id made from the content stays the same when rows are sorted, added or removed.
     key = key or hashlib.sha256(f"{context}\0{question}\0{start}\0{end}".encode()).hexdigest()[:16]
     return Example(key, title, context, question, start, end)
@@ -190,16 +196,28 @@ def _text(value: Any) -> str:
     return str(value) if isinstance(value, str | int | float) else ""
 
 
-def _locate(context: str, answer: str, hint: str) -> tuple[int, int]:
-    """The answer's occurrence nearest to `hint`, or its first, preferring whole words."""
-    try:
-        near = int(float(hint or 0))
-    except (ValueError, OverflowError):
-        raise ValueError(f"its answer_start, {hint[:20]!r}, is not a whole number") from None
-    if hint and near >= 0 and context.startswith(answer, near):
-        return near, near + len(answer)
+def _locate(context: str, answer: str, offset: str) -> tuple[int, int]:
+    """The answer at its offset or, without one, its first occurrence, preferring whole words."""
     loose = r"\s+".join(map(re.escape, answer.split()))
-    for pattern in (rf"(?<!\w){loose}(?!\w)", rf"(?i)(?<!\w){loose}(?!\w)", loose):
-        if spans := [match.span() for match in re.finditer(pattern, context)]:
-            return min(spans, key=lambda span: abs(span[0] - near))
-    raise ValueError(f"its answer, {answer[:60]!r}, is not in its context")
+    if not offset:
+        for pattern in (rf"(?<!\w){loose}(?!\w)", rf"(?i)(?<!\w){loose}(?!\w)", loose):
+            if match := re.search(pattern, context):
+                return match.span()
+        raise ValueError(f"its answer, {answer[:60]!r}, is not in its context")
+    if not re.fullmatch(r"\d{1,9}(?:[.,]0+)?", offset):
+        raise ValueError(f"its answer_start, {offset[:20]!r}, is not a whole number from 0")
+    start = int(re.split("[.,]", offset)[0])
+    if context.startswith(answer, start):
+        return start, start + len(answer)
+    # The offset may have been counted while the context had the other kind of line ends.
+    plain = context.replace("\r\n", "\n")
+    windows = plain.replace("\n", "\r\n")
+    starts = (
+        start,
+        start - windows.count("\r\n", 0, start),
+        start + plain.count("\n", 0, start) * ("\r" in context),
+    )
+    for place in starts:
+        if match := re.compile(rf"(?i)\s*({loose})").match(context, place):
+            return match.span(1)
+    raise ValueError(f"its answer, {answer[:60]!r}, is not at its answer_start, {start}")

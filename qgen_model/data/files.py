@@ -3,7 +3,10 @@
 import gzip
 import io
 import json
+import secrets
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,24 +18,36 @@ MAX_BYTES = 256 * 2**20  # SQuAD's training set unpacks to 30 MB.
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
+@contextmanager
+def file_errors(verb: str, path: Path) -> Iterator[None]:
+    """Turn the system's refusal to read or write a file into a message."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError("file_error", f"Cannot {verb} {path}: {error.strerror}.") from error
+
+
 def read_file(path: Path) -> bytes:
     """The file's bytes, up to one more than `unpack_text` accepts."""
-    try:
-        with path.open("rb") as file:
-            return file.read(min(path.stat().st_size or MAX_BYTES, MAX_BYTES) + 1)
-    except OSError as error:
-        raise InputError("unreadable_file", f"Cannot read {path}: {error.strerror}.") from error
+    with file_errors("read", path), path.open("rb") as file:
+        return file.read(min(path.stat().st_size or MAX_BYTES, MAX_BYTES) + 1)
 
 
 def write_file(path: Path, data: bytes) -> None:
     """Write the whole file or nothing, so that a kill never leaves half of one."""
-    draft = path.with_name(f".{path.name}.{id(data):x}")
-    try:
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    with file_errors("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(data)
         draft.replace(path)
-    except OSError as error:
-        raise InputError("unwritable_file", f"Cannot write {path}: {error.strerror}.") from error
+
+
+def append_file(path: Path, data: bytes) -> None:
+    """Append in one write, so that several processes can share the file."""
+    with file_errors("write", path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("ab", buffering=0) as file:
+            file.write(data)
 
 
 def unpack_text(data: bytes, name: str, max_bytes: int = MAX_BYTES) -> str:

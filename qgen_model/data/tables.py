@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from qgen_model.data.files import MAX_BYTES, storable, unpack_text
@@ -19,10 +20,15 @@ csv.field_size_limit(2**21)  # The default is shorter than the longest document.
 
 @dataclass(frozen=True)
 class Row:
-    """A row's stripped cells by column, with "" for a missing one, and its line in the file."""
+    """A row's line in the file, and its cells by column, with "" for a missing one."""
 
     line: int
-    cells: dict[str, str]
+    raw: dict[str, str]
+
+    @cached_property
+    def cells(self) -> dict[str, str]:
+        """Without the spaces around them."""
+        return {column: cell.strip() for column, cell in self.raw.items()}
 
 
 @dataclass(frozen=True)
@@ -85,8 +91,7 @@ def _records(text: str, separator: str, name: str) -> Iterator[tuple[int, list[s
     line = 1
     try:
         for cells in reader:
-            cells = [cell.strip() for cell in cells]
-            if any(cells):
+            if any(map(str.strip, cells)):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
@@ -106,7 +111,7 @@ def _table(
             )
     rows, problems = [], []
     for line, cells in records:
-        if any(cells[len(header) :]):
+        if any(map(str.strip, cells[len(header) :])):
             problems.append(
                 f"line {line}: {len(cells)} cells under {len(header)} headings; "
                 "put quotes around text that holds the separator"
