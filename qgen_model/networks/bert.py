@@ -4,16 +4,20 @@ Shapes: B batch, L pieces, D width, H heads, V vocabulary.
 """
 
 import json
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
 import keras
+import numpy as np
 from keras import layers, ops
 from safetensors import safe_open
 
 Tensor = Any
 NORM_EPSILON = 1e-12
+_BATCH_SIZE = 8
 
 
 @dataclass(frozen=True)
@@ -51,9 +55,7 @@ def _norm(width: int, name: str) -> layers.LayerNormalization:
 
 
 def _embedding(rows: int, width: int, name: str) -> layers.Embedding:
-    layer = layers.Embedding(
-        rows, width, embeddings_initializer=_initializer(), name=name
-    )
+    layer = layers.Embedding(rows, width, embeddings_initializer=_initializer(), name=name)
     layer.build()
     return layer
 
@@ -63,9 +65,7 @@ def _load(backbone: Path, parts: dict[str, layers.Layer]) -> None:
     with safe_open(backbone / "model.safetensors", framework="numpy") as checkpoint:
         for name, layer in parts.items():
             weight = checkpoint.get_tensor(f"{name}.weight")
-            layer.weights[0].assign(
-                weight.T if isinstance(layer, layers.Dense) else weight
-            )
+            layer.weights[0].assign(weight.T if isinstance(layer, layers.Dense) else weight)
             if not isinstance(layer, layers.Embedding):
                 layer.weights[1].assign(checkpoint.get_tensor(f"{name}.bias"))
 
@@ -97,18 +97,13 @@ class BertBlock(layers.Layer):
             ops.reshape(project(states), (batch, length, self.heads, head_width))
             for project in (self.query, self.key, self.value)
         )
-        scores = (
-            ops.cast(ops.einsum("bqhd,bkhd->bhqk", query, key), "float32")
-            / head_width**0.5
-        )
+        scores = ops.cast(ops.einsum("bqhd,bkhd->bhqk", query, key), "float32") / head_width**0.5
         attention = ops.softmax(ops.where(visible[:, None], scores, -1e9))
         mixed = ops.einsum("bhqk,bkhd->bqhd", ops.cast(attention, value.dtype), value)
         attended = self.merge(ops.reshape(mixed, (batch, length, width)))
         states = self.attention_norm(states + self.dropout(attended, training=training))
         fed = self.contract(ops.gelu(self.expand(states), approximate=False))
-        return self.output_norm(
-            states + self.dropout(fed, training=training)
-        ), attention
+        return self.output_norm(states + self.dropout(fed, training=training)), attention
 
     def parts(self) -> dict[str, layers.Layer]:
         """The layers, by their names in a checkpoint."""
@@ -133,9 +128,7 @@ class Bert(layers.Layer):
         self.positions = _embedding(size.max_position_embeddings, size.dim, "positions")
         self.norm = _norm(size.dim, "norm")
         self.dropout = layers.Dropout(size.dropout)
-        self.blocks = [
-            BertBlock(size, name=f"block_{index}") for index in range(size.n_layers)
-        ]
+        self.blocks = [BertBlock(size, name=f"block_{index}") for index in range(size.n_layers)]
         self.built = True
 
     def call(
@@ -160,9 +153,7 @@ class Bert(layers.Layer):
         states = self.dropout(self.norm(states), training=training)
         attentions = []
         for block in self.blocks:
-            states, attention = block(
-                states, ops.cast(visible, "bool"), training=training
-            )
+            states, attention = block(states, ops.cast(visible, "bool"), training=training)
             attentions.append(attention)
         return states, attentions
 
@@ -186,9 +177,7 @@ class MaskedWordHead(layers.Layer):
         super().__init__(**kwargs)
         self.transform = _dense(size.dim, size.dim, "transform")
         self.norm = _norm(size.dim, "norm")
-        self.bias = self.add_weight(
-            shape=(size.vocab_size,), initializer="zeros", name="bias"
-        )
+        self.bias = self.add_weight(shape=(size.vocab_size,), initializer="zeros", name="bias")
         self.built = True
 
     def call(self, states: Tensor, embeddings: Tensor) -> Tensor:
@@ -197,9 +186,7 @@ class MaskedWordHead(layers.Layer):
         return ops.matmul(states, ops.transpose(embeddings)) + self.bias
 
     def load_backbone(self, backbone: Path) -> None:
-        _load(
-            backbone, {"vocab_transform": self.transform, "vocab_layer_norm": self.norm}
-        )
+        _load(backbone, {"vocab_transform": self.transform, "vocab_layer_norm": self.norm})
         with safe_open(backbone / "model.safetensors", framework="numpy") as checkpoint:
             self.bias.assign(checkpoint.get_tensor("vocab_projector.bias"))
 
@@ -218,6 +205,20 @@ class SpanFinder(keras.Model):
         ids, present = inputs
         states, _ = self.bert(ids, present[:, None], training=training)
         return ops.cast(self.ends(states), "float32")
+
+    def score_all(self, inputs: Sequence[Sequence[int]]) -> list[np.ndarray]:
+        """Logits [L, 2] for each input. Like lengths share a batch, padded to one of few shapes."""
+        order = sorted(range(len(inputs)), key=lambda index: len(inputs[index]))
+        logits = {}
+        for first in range(0, len(order), _BATCH_SIZE):
+            batch = order[first : first + _BATCH_SIZE]
+            lengths = np.array([len(inputs[index]) for index in batch])
+            present = np.arange(math.ceil(lengths[-1] / 32) * 32) < lengths[:, None]
+            ids = np.zeros(present.shape, np.int32)
+            ids[present] = [piece for index in batch for piece in inputs[index]]
+            for index, row in zip(batch, self.predict_on_batch((ids, present)), strict=True):
+                logits[index] = row[: len(inputs[index])]
+        return [logits[index] for index in range(len(inputs))]
 
     def load_backbone(self, backbone: Path) -> None:
         self.bert.load_backbone(backbone)

@@ -1,0 +1,78 @@
+"""The models that this installation knows: the shipped ones, then the user's own."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+from qgen_model import places
+from qgen_model.errors import ModelError, QgenError
+from qgen_model.folder import CARD, PRETRAINED, Card, read_card, read_recipe, reading
+from qgen_model.progress import Progress, ignore
+from qgen_model.systems import find_system
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """A model, and what it would take to use it."""
+
+    name: str
+    role: str
+    """`generator` for a model that writes questions."""
+    ready: bool
+    download_bytes: int
+    """What is still to be downloaded."""
+    size_bytes: int
+    """The size of its own folder, without a backbone."""
+    card: Card
+    folder: Path
+
+
+def list_models() -> list[ModelInfo]:
+    """Every model whose folder can be read. One damaged folder does not hide the others."""
+    models = []
+    for folder in _folders().values():
+        try:
+            models.append(describe_model(folder))
+        except QgenError as error:
+            _log.warning("%s", error)
+    return models
+
+
+def find_model(name: str) -> ModelInfo:
+    """The model of this name. A name is never read as a path."""
+    folders = _folders()
+    if name not in folders:
+        raise ModelError(
+            "unknown_model",
+            f"There is no model named {name[:80]!r}. The models are {', '.join(folders)}.",
+        )
+    return describe_model(folders[name])
+
+
+def describe_model(folder: Path) -> ModelInfo:
+    """The model in this folder, wherever it is."""
+    card = read_card(folder)
+    system = find_system(read_recipe(folder).system)
+    ready = not hasattr(system, "prepare") or system.is_prepared(folder)
+    with reading(folder):
+        size = sum(path.stat().st_size for path in folder.iterdir() if path.is_file())
+    download = 0 if ready else system.download_bytes(folder)
+    return ModelInfo(folder.name, system.ROLE, ready, download, size, card, folder)
+
+
+def prepare_model(model: str | Path, progress: Progress = ignore) -> None:
+    """Download and convert what the model of this name, or in this folder, still needs."""
+    info = describe_model(model) if isinstance(model, Path) else find_model(model)
+    if not info.ready:
+        find_system(read_recipe(info.folder).system).prepare(info.folder, progress)
+
+
+def _folders() -> dict[str, Path]:
+    """A user's folder cannot take the name of a shipped model."""
+    folders: dict[str, Path] = {}
+    for shelf in (PRETRAINED, places.home() / "models"):
+        for card in sorted(shelf.glob(f"[!.]*/{CARD}")):
+            folders.setdefault(card.parent.name, card.parent)
+    return folders

@@ -1,0 +1,130 @@
+"""Running a LiteRT graph from any thread."""
+
+import atexit
+import functools
+import math
+import os
+import queue
+import sys
+import tempfile
+import threading
+import weakref
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import joblib
+import numpy as np
+from ai_edge_litert.compiled_model import (
+    CompiledModel,
+    CpuOptions,
+    Environment,
+    Options,
+    TensorBuffer,
+)
+
+from qgen_model.errors import ModelError
+
+POOL_SIZE = 2
+MAX_THREADS = 4
+
+_loading = threading.Lock()
+
+
+class Graph:
+    """A graph file and a pool of interpreters, each lent to one call at a time.
+
+    XNNPACK repacks the weights for this CPU into a `.packed` file beside the graph when it is
+    first opened. All interpreters of all processes map that file, so they share one copy.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._idle: queue.LifoQueue[_Interpreter] = queue.LifoQueue()
+        try:
+            with _loading, _without_chatter():
+                for _ in range(POOL_SIZE):
+                    self._idle.put(_Interpreter(path))
+        except RuntimeError as error:
+            message = f"{path.name} cannot be loaded. Delete {path.parent} and get the model again."
+            raise ModelError("damaged_model", message) from error
+
+    def run(self, inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """The outputs for these float inputs, whose lengths may differ from call to call.
+
+        An array that the previous call also took is not copied in again, so never change one.
+        """
+        interpreter = self._idle.get()
+        try:
+            return interpreter.run(inputs)
+        finally:
+            self._idle.put(interpreter)
+
+
+class _Interpreter:
+    def __init__(self, path: Path) -> None:
+        options = CpuOptions(
+            num_threads=min(joblib.cpu_count(), MAX_THREADS),
+            xnnpack_weight_cache_path=str(path.with_suffix(".packed")),
+        )
+        self._model = CompiledModel.from_file(
+            str(path), environment=_environment(), options=Options(cpu_options=options)
+        )
+        self._shapes: list[tuple[int, ...]] = []
+        self._inputs: list[TensorBuffer] = []
+        self._written: dict[int, weakref.ref[np.ndarray]] = {}
+        self._outputs: list[tuple[TensorBuffer, list[int]]] = []
+
+    def run(self, inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
+        shapes = [array.shape for array in inputs]
+        if shapes != self._shapes:
+            self._resize(shapes)
+        for index, (buffer, array) in enumerate(zip(self._inputs, inputs, strict=True)):
+            if index not in self._written or self._written[index]() is not array:
+                buffer.write(array.astype(np.float32, copy=False))
+                self._written[index] = weakref.ref(array)
+        self._model.run_by_index(0, self._inputs, [buffer for buffer, _ in self._outputs])
+        return [
+            buffer.read(math.prod(shape), np.float32).reshape(shape)
+            for buffer, shape in self._outputs
+        ]
+
+    def _resize(self, shapes: list[tuple[int, ...]]) -> None:
+        self._shapes, self._written = [], {}
+        for index, shape in enumerate(shapes):
+            self._model.resize_input_tensor(index, shape, strict=False)
+        self._inputs = self._model.create_input_buffers(0)
+        self._outputs = [
+            (buffer, buffer.get_tensor_details()["shape"])
+            for buffer in self._model.create_output_buffers(0)
+        ]
+        self._shapes = shapes
+
+
+@functools.cache
+def _environment() -> Environment:
+    atexit.register(_mute_farewell)
+    # The first buffer makes a second, hidden environment: let it print its notes now.
+    TensorBuffer.create_from_host_memory(np.zeros(1, np.float32)).read(1, np.float32)
+    return Environment.create()
+
+
+def _mute_farewell() -> None:
+    """LiteRT prints more notes after Python has finished."""
+    sys.stderr.flush()
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+
+
+@contextmanager
+def _without_chatter() -> Iterator[None]:
+    """Drop the notes that LiteRT prints as it loads, for which it has no setting."""
+    with tempfile.TemporaryFile() as held, os.fdopen(os.dup(2), "wb") as standard_error:
+        sys.stderr.flush()
+        os.dup2(held.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(standard_error.fileno(), 2)
+            held.seek(0)
+            standard_error.writelines(
+                line for line in held if not line.startswith((b"INFO: ", b"WARNING: [npu_"))
+            )

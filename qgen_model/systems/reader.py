@@ -1,0 +1,63 @@
+"""The reader: a DistilBERT that was trained elsewhere to answer SQuAD's questions."""
+
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from qgen_model import backbones
+from qgen_model.folder import read_recipe, reading
+from qgen_model.inference.prepared import find_prepared, is_prepared, make_prepared
+from qgen_model.progress import Progress, between
+from qgen_model.recipe import BaseRecipe
+
+if TYPE_CHECKING:
+    from qgen_model.inference.reader import Reader
+
+__all__ = ["ROLE", "Recipe", "download_bytes", "is_prepared", "load", "load_float", "prepare"]
+
+ROLE = "reader"
+
+
+class Recipe(BaseRecipe):
+    repository: str
+    revision: str
+
+
+def download_bytes(folder: Path) -> int:
+    recipe = read_recipe(folder)
+    return backbones.missing_bytes(recipe.repository, recipe.revision)
+
+
+def prepare(folder: Path, progress: Progress) -> None:
+    from qgen_model.inference.int8.bert import export_span_finder
+
+    recipe = read_recipe(folder)
+    backbone = backbones.fetch(
+        recipe.repository, recipe.revision, progress=between(progress, 0, 0.9)
+    )
+
+    def fill(prepared: Path) -> None:
+        shutil.copy(backbone / "tokenizer.json", prepared)
+        export_span_finder(backbone, prepared, between(progress, 0.9, 1))
+
+    make_prepared(folder, fill, progress)
+
+
+def load(folder: Path) -> "Reader":
+    from qgen_model.inference.int8.bert import Int8SpanFinder
+    from qgen_model.inference.reader import Reader
+
+    prepared = find_prepared(folder)
+    with reading(folder):
+        return Reader(prepared / "tokenizer.json", Int8SpanFinder(prepared))
+
+
+def load_float(folder: Path) -> "Reader":
+    from qgen_model.inference.reader import Reader
+    from qgen_model.networks.bert import BertSize, SpanFinder
+
+    recipe = read_recipe(folder)
+    backbone = backbones.fetch(recipe.repository, recipe.revision)
+    network = SpanFinder(BertSize.of_backbone(backbone))
+    network.load_backbone(backbone)
+    return Reader(backbone / "tokenizer.json", network.score_all)
