@@ -11,13 +11,11 @@ from flask import Response, request
 from app.errors import RequestError
 from app.settings import MEGABYTE
 
-MAX_JSON_BYTES = 4 * MEGABYTE
+MAX_JSON_BYTES = 12 * MEGABYTE  # The longest document fits, even with every character escaped.
 
-# Of each backslash escape, the group catches half a surrogate pair. A browser sends one when an
-# edit cuts an emoji in two.
-ESCAPE = re.compile(
-    rb"\\(?:ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(ud[89a-f][0-9a-f]{2})|\\)", re.IGNORECASE
-)
+# A browser sends half a surrogate pair when an edit has cut an emoji in two.
+HIGH, LOW = rb"\\ud[89ab][0-9a-f]{2}", rb"\\ud[c-f][0-9a-f]{2}"
+LONE_SURROGATE = re.compile(rb"%b(?!%b)|%b(?<!%b%b)" % (HIGH, LOW, LOW, HIGH, LOW), re.IGNORECASE)
 
 Schema = TypeVar("Schema", bound=pydantic.BaseModel)
 
@@ -26,7 +24,8 @@ def read_json(schema: type[Schema], max_bytes: int = MAX_JSON_BYTES) -> Schema:
     """The request's body as `schema`. Half a surrogate pair is read as U+FFFD."""
     request.max_content_length = max_bytes
     data = request.get_data().removeprefix(codecs.BOM_UTF8)
-    data = ESCAPE.sub(lambda match: rb"\ufffd" if match[1] else match[0], data)
+    # An escaped backslash is respelled first, so that it cannot pass for the start of an escape.
+    data = LONE_SURROGATE.sub(rb"\\ufffd", data.replace(rb"\\", rb"\u005c"))
     try:
         body = pydantic_core.from_json(data, allow_inf_nan=False)
     except ValueError as error:

@@ -45,8 +45,8 @@ class Base(DeclarativeBase):
     type_annotation_map: ClassVar = {
         str: StoredText,
         float: sa.Double,
-        dict[str, Any]: sa.JSON,
-        list[Any]: sa.JSON,
+        dict[str, Any]: sa.JSON(none_as_null=True),
+        list[Any]: sa.JSON(none_as_null=True),
     }
 
 

@@ -21,7 +21,6 @@ def create_app(settings: Settings | None = None) -> Flask:
     app.extensions["settings"] = settings
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
 
-    import_from_features("tables")
     import_from_features("jobs")
     engine = database.connect(settings)
     migrations.upgrade(engine)

@@ -1,5 +1,6 @@
 """The models of one process: each is loaded once, and requests take turns at it."""
 
+import logging
 import threading
 from collections import defaultdict
 from collections.abc import Callable
@@ -10,11 +11,14 @@ from flask import Flask, current_app, g, has_request_context
 from app.errors import RequestError
 from app.monitoring import QUEUE_SECONDS
 from app.settings import Settings, current_settings
-from qgen_model.errors import ModelError
+from qgen_model.errors import InputError, ModelError
+from qgen_model.inference.catalog import find_model
+from qgen_model.inference.reader import Reader
 
 if TYPE_CHECKING:
     from qgen_model.inference.generator import QuestionGenerator
-    from qgen_model.inference.reader import Reader
+
+log = logging.getLogger(__name__)
 
 FIRST_MODEL = "ace"
 BEST_MODEL = "ace-t5-base"
@@ -32,6 +36,7 @@ class Pool:
 
     def __init__(self, settings: Settings) -> None:
         self.models: dict[str, Any] = {}
+        self.failed: set[str] = set()
         self._loading: dict[str, threading.Lock] = defaultdict(threading.Lock)
         self._places = threading.BoundedSemaphore(settings.model_threads + settings.model_queue)
         self._turns: dict[str, threading.Semaphore] = defaultdict(
@@ -47,7 +52,13 @@ class Pool:
             self._wait_for_turn(name, turns)
         with loading:
             if name not in self.models:
-                self.models[name] = load()
+                try:
+                    self.models[name] = load()
+                except ModelError as error:
+                    if error.code != "model_not_ready":
+                        self.failed.add(name)
+                    raise
+                self.failed.discard(name)
         return self.models[name]
 
     def _wait_for_turn(self, name: str, turns: threading.Semaphore) -> None:
@@ -82,8 +93,6 @@ def current_pool() -> Pool:
 
 def is_ready(name: str) -> bool:
     """Whether the model can be used without a download."""
-    from qgen_model.inference.catalog import find_model
-
     if name in current_pool().models:
         return True
     try:
@@ -93,25 +102,40 @@ def is_ready(name: str) -> bool:
 
 
 def default_model() -> str:
-    """`QGEN_MODEL`, or else the best model once it is prepared. `ace` stands in until then."""
+    """`QGEN_MODEL`, or else the best model. `ace` stands in while that is unprepared or damaged."""
     wanted = current_settings().model or BEST_MODEL
-    return wanted if wanted == FIRST_MODEL or is_ready(wanted) else FIRST_MODEL
+    return wanted if wanted not in current_pool().failed and is_ready(wanted) else FIRST_MODEL
 
 
 def generator(name: str | None = None) -> "QuestionGenerator":
     """The named question generator, or the default one."""
-    from qgen_model.inference.catalog import find_model
     from qgen_model.inference.generator import QuestionGenerator
 
     chosen = default_model() if name is None else name
-    if chosen not in current_pool().models:
-        find_model(chosen)  # A name that is made up must not get a queue of its own.
-    return current_pool().lend(chosen, lambda: QuestionGenerator.load(chosen))
+    # This also keeps a name that is made up from getting a queue of its own.
+    if chosen == READER or (
+        chosen not in current_pool().models and find_model(chosen).role != "generator"
+    ):
+        raise InputError("not_a_generator", f"{chosen} does not write questions. Choose another.")
+    try:
+        return current_pool().lend(chosen, lambda: QuestionGenerator.load(chosen))
+    except ModelError as error:
+        if name is not None or chosen == FIRST_MODEL:
+            raise
+        log.error("%s stands in for the default model. %s", FIRST_MODEL, error)
+        return generator(FIRST_MODEL)
 
 
-def reader() -> "Reader":
+def warm_up() -> None:
+    """Load the default model before anyone asks for it."""
+    try:
+        generator()
+    except ModelError as error:
+        log.error("%s", error)
+
+
+def reader() -> Reader:
     """The model that answers questions."""
-    from qgen_model.inference.reader import Reader
 
     return current_pool().lend(READER, Reader.load)
 

@@ -1,7 +1,6 @@
 """Who may ask what: checked hosts, the visitor's cookie, forged requests and the operator."""
 
 import hmac
-import ipaddress
 from datetime import timedelta
 from urllib.parse import urlsplit
 from wsgiref.types import WSGIApplication
@@ -15,6 +14,7 @@ from werkzeug.sansio.utils import host_is_trusted
 
 from app.database import new_id
 from app.errors import RequestError
+from app.hosts import as_address, is_loopback
 from app.settings import MEGABYTE, Settings, current_settings
 
 HEADERS = {
@@ -36,19 +36,6 @@ def visitor_id() -> str:
         session["visitor"] = new_id()
         session.permanent = True
     return session["visitor"]
-
-
-def is_loopback(host: str) -> bool:
-    """Whether a host name or address can only mean this machine."""
-    address = _as_address(host)
-    return address.is_loopback if address else host == "localhost"
-
-
-def _as_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        return ipaddress.ip_address(host)
-    except ValueError:
-        return None
 
 
 def _host_name() -> str:
@@ -92,7 +79,7 @@ def require_operator() -> None:
 def _check_host() -> None:
     """Refuse names that the operator has not listed. A bare address cannot be rebound by DNS."""
     name = _host_name()
-    if not _as_address(name) and not host_is_trusted(
+    if not as_address(name) and not host_is_trusted(
         name, ["localhost", *current_settings().allowed_hosts]
     ):
         raise RequestError(

@@ -24,6 +24,7 @@ def _capitals(value: object) -> object:
 
 
 LogLevel = Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(_capitals)]
+SecretName = Literal["secret_key", "operator_token"]
 Secret = Annotated[str, Field(min_length=16)]
 
 
@@ -51,7 +52,7 @@ class Settings(BaseSettings):
 
     model_threads: PositiveInt = 2
     model_queue: NonNegativeInt = 48
-    job_threads: PositiveInt = 2
+    job_threads: PositiveInt = 3
     log_level: LogLevel = "INFO"
 
     @property
@@ -59,7 +60,7 @@ class Settings(BaseSettings):
         """`QGEN_HOME`, which the library reads too."""
         return places.home()
 
-    def secret(self, name: Literal["secret_key", "operator_token"]) -> str:
+    def secret(self, name: SecretName) -> str:
         """A secret's setting, or else the value that was made for it on first use."""
         if value := getattr(self, name):
             return value

@@ -1,17 +1,35 @@
 """Carries out the API's requests on the pool's models."""
 
 from app import pool
-from app.api.schemas import GenerateRequest, ScoreRequest
+from app.api.schemas import CheckRequest, GenerateRequest, ScoreRequest
+from qgen_model.inference.reader import Check, rank_by_reader
 from qgen_model.inference.results import Generation
+from qgen_model.text.selection import select
+from qgen_model.text.window import Window
+
+RERANKED_WORDINGS = 4  # The fewest that the reader chooses from, however few are asked for.
 
 
 def generate(asked: GenerateRequest) -> Generation:
     """Questions about the selection."""
     start, end, notices = asked.locate()
     model = pool.generator(asked.model)
-    generation = model.generate(asked.document, start, end, **asked.options())
+    options = asked.options()
+    if asked.rerank:
+        options["count"] = max(asked.count, RERANKED_WORDINGS)
+    generation = model.generate(asked.document, start, end, **options)
+    if asked.rerank:
+        generation = rank_by_reader(pool.reader(), asked.document, generation)
+        _keep_first(generation, asked.count)
     generation.warnings = notices + generation.warnings
     return generation
+
+
+def _keep_first(generation: Generation, count: int) -> None:
+    del generation.questions[count:]
+    for node in generation.beam or ():
+        if node.question is not None and node.question >= count:
+            node.question = None
 
 
 def score(asked: ScoreRequest) -> Generation:
@@ -21,3 +39,10 @@ def score(asked: ScoreRequest) -> Generation:
     generation = model.score(asked.document, start, end, asked.question, **asked.options())
     generation.warnings = notices + generation.warnings
     return generation
+
+
+def check(asked: CheckRequest) -> Check:
+    """The reader's answer to a question, beside the selection grown to whole words."""
+    start, end, _ = asked.locate()
+    _, answer, _ = select(asked.document, start, end, Window())
+    return pool.reader().check(asked.document, asked.question, answer.start, answer.end)

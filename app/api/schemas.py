@@ -1,6 +1,6 @@
 """The API's requests and replies. They give both the checks and the reference."""
 
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, model_validator
 
@@ -78,6 +78,13 @@ class QuestionField(BaseModel):
 
 class ScoreRequest(QuestionField, ModelRequest):
     """A question for a model to score."""
+
+
+class Health(BaseModel):
+    """The server can answer."""
+
+    status: Literal["ok"]
+    model: str = Field(description="The default model.")
 
 
 class CheckRequest(QuestionField, Selection):

@@ -56,7 +56,9 @@ class JobRun:
 
     def report(self, progress: float, message: str = "") -> None:
         """Commit the session with this progress. If the job was cancelled, end it instead."""
-        self.save(progress=min(max(progress, 0.0), 1.0), message=message)
+        progress = min(max(progress, 0.0), 1.0)
+        interruptions = sa.case((Job.progress < progress, 0), else_=Job.interruptions)
+        self.save(progress=progress, message=message, interruptions=interruptions)
 
     def give_way(self) -> None:
         """Pause here if this job has had a long turn and others wait. Call it after `report`."""

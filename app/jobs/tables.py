@@ -44,6 +44,7 @@ class Job(Owned, Base):
     lease: Mapped[str | None]
     """Names the run that may write. A run that was given up for dead finds it changed."""
     interruptions: Mapped[int] = mapped_column(default=0)
+    """How often its worker has died since it last made progress."""
     created: Mapped[datetime] = mapped_column(default=now)
     last_seen: Mapped[datetime] = mapped_column(default=now)
     """When the job was last queued, or last showed that it is running."""

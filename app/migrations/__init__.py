@@ -5,15 +5,19 @@ from pathlib import Path
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
+from alembic.util import CommandError
 from filelock import FileLock
 
 from app.database import Base
+from app.features import import_from_features
+from qgen_model.errors import QgenError
 
 POSTGRESQL_LOCK = 0x7167656E  # "qgen"
 
 
 def upgrade(engine: sa.Engine) -> None:
     """Apply the missing revisions in one transaction. Servers that start together take turns."""
+    import_from_features("tables")
     with engine.connect() as connection:
         if engine.dialect.name == "sqlite":
             # SQLite does not wait for a lock while it changes the journal's mode.
@@ -22,7 +26,11 @@ def upgrade(engine: sa.Engine) -> None:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
             connection.execute(sa.select(sa.func.pg_advisory_xact_lock(POSTGRESQL_LOCK)))
-        command.upgrade(configuration(connection), "head")
+        try:
+            command.upgrade(configuration(connection), "head")
+        except CommandError as error:
+            message = f"This data was written by a newer qgen. Upgrade to use it. ({error})"
+            raise QgenError("newer_database", message) from error
         Base.metadata.create_all(connection)
         connection.commit()
 

@@ -1,0 +1,110 @@
+"""gunicorn's settings and hooks: threaded web workers, with a job worker beside them.
+
+Nothing here may import the factory at the top. TensorFlow is not fork-safe, and Prometheus reads
+its folder's name when it is imported.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from pathlib import Path
+from typing import Any
+
+from gunicorn.app.base import BaseApplication
+
+from app.settings import Settings
+
+SPARE_THREADS = 14  # For the pages that need no model, while the models' queue is full.
+RESTART_SECONDS = 1
+
+
+class JobWorker:
+    """A `qgen worker` process that is started again if it dies, and that ends with this one."""
+
+    def __init__(self) -> None:
+        self._stopping = threading.Event()
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def start(self, _arbiter: object) -> None:
+        self._spawn()
+        threading.Thread(target=self._restart_when_dead, daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        if self._process:
+            self._process.terminate()
+
+    def _spawn(self) -> None:
+        # The working folder may hold some other package called `app`, so the path is spelled out.
+        paths = filter(None, [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")])
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "app", "worker", "--parent", str(os.getpid())],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
+            process_group=0,
+        )
+
+    def _restart_when_dead(self) -> None:
+        while not self._stopping.wait(RESTART_SECONDS):
+            if self._process and self._process.poll() is not None:
+                self._spawn()
+
+
+def gunicorn_options(settings: Settings) -> dict[str, Any]:
+    """The options that qgen needs, by gunicorn's names for them."""
+    job_worker = JobWorker()
+
+    def on_starting(arbiter: Any) -> None:
+        arbiter.metrics_folder = tempfile.mkdtemp(prefix="qgen-metrics-")
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = arbiter.metrics_folder
+
+    def on_exit(arbiter: Any) -> None:
+        job_worker.stop()
+        shutil.rmtree(arbiter.metrics_folder, ignore_errors=True)
+
+    return {
+        "worker_class": "gthread",
+        "threads": settings.model_threads + settings.model_queue + SPARE_THREADS,
+        "timeout": 120,
+        "graceful_timeout": 10,
+        "control_socket_disable": True,
+        "on_starting": on_starting,
+        "when_ready": job_worker.start,
+        "post_worker_init": _warm_up,
+        "on_exit": on_exit,
+    }
+
+
+def _warm_up(worker: Any) -> None:
+    from app import pool
+    from app.api.models import prepare_missing
+    from app.monitoring import log_to_stderr
+
+    def load_default() -> None:
+        with worker.wsgi.app_context():
+            pool.warm_up()
+
+    log_to_stderr(worker.wsgi.extensions["settings"])
+    threading.Thread(target=load_default, daemon=True).start()
+    if worker.age == 1:
+        with worker.wsgi.app_context():
+            prepare_missing()
+
+
+class Server(BaseApplication):
+    """gunicorn, run from `qgen serve`."""
+
+    def __init__(self, options: dict[str, Any]) -> None:
+        self._options = options
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        from app.factory import create_app
+
+        return create_app()
