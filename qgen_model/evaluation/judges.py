@@ -1,0 +1,47 @@
+"""Measures that ask a model. Each loads what it needs only when it is called."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from tqdm import tqdm
+
+from qgen_model.evaluation.outputs import Outputs
+
+
+def sowe(outputs: Outputs) -> Iterator[float]:
+    """The cosine between the sums of word embeddings (the thesis, equation 2.3)."""
+    from qgen_model.data.vectors import WordVectors
+
+    vectors = WordVectors()
+    for pair in outputs.token_pairs:
+        question, reference = (vectors.embed(tokens).sum(axis=0) for tokens in pair)
+        size = np.linalg.norm(question) * np.linalg.norm(reference)
+        yield float(question @ reference / size) if size else 0.0
+
+
+def reader_f1(outputs: Outputs) -> Iterator[float]:
+    """How well the reader finds the answer again. It is not told where to look."""
+    from qgen_model.inference.reader import Reader, answer_f1
+
+    reader = Reader.load()
+    for example, question in tqdm(outputs.pairs, desc="Reader", unit="question", delay=2):
+        found = reader.answer(example.context, question).text if question else ""
+        yield answer_f1(found, example.answer)
+
+
+def language_model_losses(outputs: Outputs) -> list[tuple[float, int]]:
+    """Each question's negative log-probability under the language model, and its length."""
+    from qgen_model.evaluation.language_model import LanguageModel
+
+    return LanguageModel.load().losses(outputs.questions)
+
+
+def reference_losses(outputs: Outputs) -> list[tuple[float, int]]:
+    """The negative log-probability of each reference's words that can be written, and how many."""
+    writable = ([prob for prob in probs if prob] for probs in outputs.reference_probs)
+    return [(-sum(map(math.log, probs)), len(probs)) for probs in writable]
+
+
+def unwritable_words(outputs: Outputs) -> list[tuple[int, int]]:
+    return [(probs.count(0), len(probs)) for probs in outputs.reference_probs]

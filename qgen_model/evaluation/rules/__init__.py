@@ -1,0 +1,1 @@
+"""The rule-based baseline: it turns the answer's sentence into a question, with no training."""
