@@ -1,0 +1,116 @@
+"""T5's encoder and cached decoder step in int8. `networks.t5` is their float original.
+
+Shapes: S source pieces, B beams, T earlier steps, D width, H heads, K a head's width.
+"""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from qgen_model.inference.int8.checkpoint import read_config
+from qgen_model.inference.int8.graph import Graph
+
+ENCODER = "encoder.tflite"
+STEP = "step.tflite"
+TABLES = {
+    "embeddings": "shared.weight",
+    "output_rows": "lm_head.weight",
+    "encoder_bias": "encoder.block.0.layer.0.SelfAttention.relative_attention_bias.weight",
+    "decoder_bias": "decoder.block.0.layer.0.SelfAttention.relative_attention_bias.weight",
+}
+
+# A new shape costs about half a step, so beams and steps are padded to multiples of these.
+_BEAM_MULTIPLE = 4
+_STEP_MULTIPLE = 8
+_NEVER = -1e9
+
+
+class Int8T5:
+    """Thread-safe: all that belongs to one input is in its `Decoding`."""
+
+    def __init__(self, prepared: Path) -> None:
+        tables = {name: np.load(prepared / f"{name}.npy", mmap_mode="r") for name in TABLES}
+        self.embeddings = np.asarray(tables["embeddings"])
+        self.output_rows = np.asarray(tables["output_rows"])
+        self._encoder, self._step = Graph(prepared / ENCODER), Graph(prepared / STEP)
+
+        farthest = read_config(prepared).get("relative_attention_max_distance", 128)
+        before, after = np.split(tables["encoder_bias"], 2)
+        self._encoder_bias = np.hstack(
+            [_by_distance(before, farthest)[:, ::-1], _by_distance(after, farthest)[:, 1:]]
+        )
+        self._decoder_bias = _by_distance(tables["decoder_bias"], farthest)
+
+    def encode(self, embedded: np.ndarray) -> tuple[np.ndarray, "Decoding"]:
+        """From the input's embeddings [S, D] to its states [S, D]. Nothing is padded."""
+        positions = np.arange(len(embedded))
+        offsets = positions - positions[:, None] + self._encoder_bias.shape[1] // 2
+        bias = self._encoder_bias.take(offsets, axis=1, mode="clip")
+        states, *memory = self._encoder.run([embedded.copy(), bias])
+        return states, Decoding(self._step, self._decoder_bias, memory)
+
+
+class Decoding:
+    """The decoder for one input. It keeps the keys and values of every step of every hypothesis.
+
+    A hypothesis is a row of indices into that store, so reordering beams moves only integers, and
+    any earlier hypothesis can be continued. A row's result does not depend on the other rows.
+    """
+
+    def __init__(self, graph: Graph, bias: np.ndarray, memory: list[np.ndarray]) -> None:
+        self._graph, self._bias, self._memory = graph, bias, memory
+        heads, _, head_width = memory[0].shape
+        self._store = np.zeros((len(memory), 1, heads, head_width), np.float32)
+        self._used = 1  # Entry 0 is the padding.
+
+    def step(
+        self, embedded: np.ndarray, history: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Read one more piece [B, D] after each `history` [B, T], which starts with T = 0.
+
+        Returns the states [B, D], the cross-attention's mean over heads [B, S], and the history.
+        """
+        beams, steps = history.shape
+        rows = math.ceil(beams / _BEAM_MULTIPLE) * _BEAM_MULTIPLE
+        room = math.ceil((steps + 1) / _STEP_MULTIPLE) * _STEP_MULTIPLE - 1
+        inputs = np.zeros((rows, embedded.shape[1]), np.float32)
+        inputs[:beams] = embedded
+        entries = np.zeros((rows, room), np.intp)
+        entries[:beams, room - steps :] = history
+        bias = self._bias.take(np.arange(room, -1, -1), axis=1, mode="clip")
+        bias[:, : room - steps] = _NEVER
+
+        states, attention, *written = self._graph.run(
+            [inputs, bias[None, :, None], *self._gather(entries), *self._memory]
+        )
+        history = np.column_stack([history, self._keep(np.stack(written)[:, :beams, :, 0])])
+        return states[:beams], attention.mean(axis=0)[:beams], history
+
+    def _gather(self, entries: np.ndarray) -> list[np.ndarray]:
+        """From entries [B, T] to each block's keys and values [B, H, T, K]."""
+        _, _, heads, head_width = self._store.shape
+        indices = entries[:, None] * heads + np.arange(heads)[:, None]
+        return [part.reshape(-1, head_width).take(indices, axis=0) for part in self._store]
+
+    def _keep(self, written: np.ndarray) -> np.ndarray:
+        first, self._used = self._used, self._used + written.shape[1]
+        if self._used > self._store.shape[1]:
+            grown = np.empty_like(
+                self._store, shape=(len(written), 4 * self._used, *written.shape[2:])
+            )
+            grown[:, :first] = self._store[:, :first]
+            self._store = grown
+        self._store[:, first : self._used] = written
+        return np.arange(first, self._used)
+
+
+def _by_distance(table: np.ndarray, farthest: int) -> np.ndarray:
+    """From a bias [buckets, H] to one for each distance up to the farthest, [H, farthest + 1].
+
+    Half of the buckets hold one distance each, and the others widen logarithmically.
+    """
+    exact, distances = len(table) // 2, np.arange(farthest + 1)
+    growth = np.log(distances.clip(min=exact) / exact) / math.log(farthest / exact)
+    wide = exact + (growth * (len(table) - exact) + 1e-6).astype(int)
+    return np.array(table[np.where(distances < exact, distances, wide.clip(max=len(table) - 1))].T)

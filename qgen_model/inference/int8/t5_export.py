@@ -1,0 +1,124 @@
+"""Writes T5's encoder and its cached decoder step as the graphs that `t5.Int8T5` runs.
+
+Shapes: S source pieces, B beams, T earlier steps, D width, H heads, K a head's width. The lengths
+in the example inputs mean nothing: every call brings its own.
+"""
+
+import itertools
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from qgen_model.inference.int8 import t5
+from qgen_model.inference.int8.checkpoint import read_config, read_tensor
+from qgen_model.inference.int8.writer import GraphWriter, Value
+from qgen_model.progress import Progress
+
+Adapt = Callable[[str, np.ndarray], np.ndarray]
+"""Takes a matrix [outputs, inputs] and its name in the checkpoint, and merges LoRA into it."""
+
+
+def export_t5(
+    backbone: Path, adapt: Adapt, attention_layer: int, prepared: Path, progress: Progress
+) -> None:
+    """Fill the folder that `Int8T5` loads. The step reports `attention_layer`'s cross-attention."""
+    for name in ("config.json", "tokenizer.json"):
+        shutil.copy(backbone / name, prepared)
+    for table, name in t5.TABLES.items():
+        np.save(prepared / f"{table}.npy", read_tensor(backbone, name))
+    exporter = _Exporter(backbone, adapt, progress)
+    exporter.write_encoder(prepared / t5.ENCODER)
+    exporter.write_step(prepared / t5.STEP, attention_layer)
+    progress(1.0, "Packing the weights for this CPU")
+    t5.Int8T5(prepared)
+
+
+class _Exporter:
+    def __init__(self, backbone: Path, adapt: Adapt, progress: Progress) -> None:
+        config = read_config(backbone)
+        self._backbone, self._adapt, self._progress = backbone, adapt, progress
+        self._width, self._heads = config["d_model"], config["num_heads"]
+        self._head_width, self._epsilon = config["d_kv"], config["layer_norm_epsilon"]
+        self._encoder = [f"encoder.block.{index}.layer" for index in range(config["num_layers"])]
+        self._decoder = [
+            f"decoder.block.{index}.layer" for index in range(config["num_decoder_layers"])
+        ]
+        self._blocks_done = itertools.count()
+
+    def write_encoder(self, path: Path) -> None:
+        """From embeddings [S, D] and the position bias [H, S, S] to the states [S, D], and each
+        decoder block's cross-attention keys and values [H, S, K].
+        """
+        writer = GraphWriter()
+        states, bias = writer.input(2, self._width), writer.input(self._heads, 2, 2)
+        for block in self._encoder:
+            self._report()
+            normed = self._norm(states, f"{block}.0.layer_norm")
+            query, key, value = (
+                self._dense(normed, f"{block}.0.SelfAttention.{part}").split_heads(self._heads)
+                for part in "qkv"
+            )
+            mixed = (query.dot_rows(key) + bias).softmax() @ value
+            states += self._dense(mixed.join_heads(), f"{block}.0.SelfAttention.o")
+            states += self._feed_forward(states, f"{block}.1")
+        states = self._norm(states, "encoder.final_layer_norm")
+        memory = [
+            self._dense(states, f"{block}.1.EncDecAttention.{part}").split_heads(self._heads)
+            for block in self._decoder
+            for part in "kv"
+        ]
+        writer.save(path, [states, *memory])
+
+    def write_step(self, path: Path, attention_layer: int) -> None:
+        """From embeddings [B, D], the position bias [1, H, 1, T + 1], each block's earlier keys and
+        values [B, H, T, K] and the encoder's, to the states [B, D], the cross-attention [H, B, S],
+        and each block's new key and value [B, H, 1, K].
+        """
+        writer, heads, head_width = GraphWriter(), self._heads, self._head_width
+        states, bias = writer.input(3, self._width), writer.input(1, heads, 1, 6)
+        past = [[writer.input(3, heads, 5, head_width) for _ in "kv"] for _ in self._decoder]
+        memory = [[writer.input(heads, 2, head_width) for _ in "kv"] for _ in self._decoder]
+        attentions, written = [], []
+        for block, (past_keys, past_values), (source_keys, source_values) in zip(
+            self._decoder, past, memory, strict=True
+        ):
+            self._report()
+            normed = self._norm(states, f"{block}.0.layer_norm")
+            query, key, value = (
+                self._dense(normed, f"{block}.0.SelfAttention.{part}").reshape(
+                    -1, heads, 1, head_width
+                )
+                for part in "qkv"
+            )
+            written += [key, value]
+            attention = (query.dot_rows(past_keys.append(key, axis=2)) + bias).softmax()
+            mixed = (attention @ past_values.append(value, axis=2)).reshape(-1, heads * head_width)
+            states += self._dense(mixed, f"{block}.0.SelfAttention.o")
+
+            # The beams are the queries of one attention, so they share the encoder's keys.
+            normed = self._norm(states, f"{block}.1.layer_norm")
+            query = self._dense(normed, f"{block}.1.EncDecAttention.q").split_heads(heads)
+            attentions.append(query.dot_rows(source_keys).softmax())
+            mixed = (attentions[-1] @ source_values).join_heads()
+            states += self._dense(mixed, f"{block}.1.EncDecAttention.o")
+            states += self._feed_forward(states, f"{block}.2")
+        states = self._norm(states, "decoder.final_layer_norm")
+        writer.save(path, [states, attentions[attention_layer], *written])
+
+    def _feed_forward(self, states: Value, layer: str) -> Value:
+        normed = self._norm(states, f"{layer}.layer_norm")
+        gate = self._dense(normed, f"{layer}.DenseReluDense.wi_0").gelu(approximate=True)
+        gated = gate * self._dense(normed, f"{layer}.DenseReluDense.wi_1")
+        return self._dense(gated, f"{layer}.DenseReluDense.wo")
+
+    def _norm(self, states: Value, name: str) -> Value:
+        return states.unit_rows(self._epsilon) * read_tensor(self._backbone, f"{name}.weight")
+
+    def _dense(self, rows: Value, name: str) -> Value:
+        return rows.dense(self._adapt(name, read_tensor(self._backbone, f"{name}.weight")))
+
+    def _report(self) -> None:
+        blocks = len(self._encoder) + len(self._decoder)
+        self._progress(next(self._blocks_done) / blocks, "Converting to int8")
