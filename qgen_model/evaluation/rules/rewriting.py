@@ -154,9 +154,9 @@ def _ask_predicate(sentence: Sentence, gap: Gap, verb: int) -> Iterator[list[str
         after = []
     if gap.words == ["what"] and sentence.tag(start) == "VB" and sentence.word(start - 1) == "to":
         between.append("do")
-    if between and between[-1] in _NAMING and sentence.word(verb) not in BE:
-        if named := sentence.text(sentence.noun_phrase_before(start - 1)):
-            yield ["what", "is", *named, "called"]
+    named = sentence.text(sentence.noun_phrase_before(start - 1))
+    if named and sentence.word(start - 1) in _NAMING and sentence.word(verb) not in BE:
+        yield ["what", "is", *named, "called"]
     inverted = _inverted(sentence, subject, verb)
     yield [*gap.words, *inverted, *between, *after]
     yield [*gap.words, *inverted, *between]
