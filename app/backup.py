@@ -57,7 +57,8 @@ def restore(engine: sa.Engine, home: Path, source: Path) -> bool:
         scratch = Path(name)
         try:
             with zipfile.ZipFile(source) as zipped:
-                zipped.getinfo(DATABASE)
+                if not zipped.getinfo(DATABASE).file_size:
+                    raise EOFError  # SQLite would read an empty file as an empty database.
                 zipped.extractall(scratch)
             copy = _open_copy(scratch / DATABASE)
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, sa.exc.DatabaseError) as error:

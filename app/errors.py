@@ -3,6 +3,7 @@
 import errno
 import logging
 import sqlite3
+import traceback
 
 import pydantic
 import sqlalchemy as sa
@@ -75,7 +76,10 @@ def as_refusal(error: BaseException) -> RequestError:
         case OSError(errno=errno.ENOSPC | errno.EDQUOT):
             log.error("The disk is full.")
             return _storage_unavailable()
-    log.error("Unexpected failure", exc_info=error)
+    # An exception's message may quote a document, so only the debugging level shows it.
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    log.error("Unexpected %s:\n%s", type(error).__name__, frames.rstrip())
+    log.debug("Its message: %s", error)
     message = "Something went wrong in qgen. Try again"
     if "request_id" in g:
         message += f", or report request {g.request_id} to whoever runs this server"

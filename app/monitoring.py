@@ -5,8 +5,6 @@ import os
 import re
 import secrets
 import time
-import traceback
-from typing import Any
 
 from flask import Flask, Response, g, has_app_context, request
 from prometheus_client import REGISTRY, CollectorRegistry, Counter, Histogram, multiprocess
@@ -24,17 +22,11 @@ QUEUE_SECONDS = Histogram("qgen_model_wait_seconds", "Time spent waiting for a m
 
 
 class Formatter(logging.Formatter):
-    """Adds the request's id, and leaves out an exception's message, which may quote a document."""
+    """Adds the request's id to each line."""
 
     def format(self, record: logging.LogRecord) -> str:
         record.request_id = g.get("request_id", "-") if has_app_context() else "-"
         return super().format(record)
-
-    def formatException(self, ei: Any) -> str:
-        if log.isEnabledFor(logging.DEBUG):
-            return super().formatException(ei)
-        kind, _, frames = ei
-        return "".join(traceback.format_tb(frames)) + f"{kind.__module__}.{kind.__qualname__}"
 
 
 def log_to_stderr(settings: Settings) -> None:

@@ -15,8 +15,8 @@ from qgen_model.errors import InputError
 MEGABYTE = 1024 * 1024
 
 
-def _split_list(value: object) -> object:
-    return value.replace(",", " ").split() if isinstance(value, str) else value
+def _split_hosts(value: object) -> object:
+    return value.lower().replace(",", " ").split() if isinstance(value, str) else value
 
 
 def _capitals(value: object) -> object:
@@ -38,7 +38,7 @@ class Settings(BaseSettings):
     model: str | None = None
 
     public: bool = False
-    allowed_hosts: Annotated[list[str], NoDecode, BeforeValidator(_split_list)] = []
+    allowed_hosts: Annotated[list[str], NoDecode, BeforeValidator(_split_hosts)] = []
     proxies: NonNegativeInt = 0
     url_prefix: str = Field("", pattern=r"^(/[\w.~-]+)*/?$")
     secret_key: Secret | None = Field(None, repr=False)

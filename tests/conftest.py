@@ -1,8 +1,10 @@
 """Fixtures for every test: a fresh app, its clients, a live server and a real browser."""
 
+import logging
 import os
 import shutil
 import threading
+from pathlib import Path
 
 import pytest
 import redis
@@ -57,8 +59,9 @@ def loaded_models():
 
 
 @pytest.fixture
-def make_app(home, loaded_models):
+def make_app(home, loaded_models, caplog):
     """Builds apps on this test's storage: `make_app(public=True, jobs_per_visitor=1)`."""
+    caplog.set_level(logging.DEBUG, "app.errors")
     apps = []
 
     def make(**settings):
@@ -151,6 +154,8 @@ def browser():
 
     path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
     with sync_playwright() as playwright:
+        if not path and not Path(playwright.chromium.executable_path).exists():
+            pytest.skip("The browser tests need Chromium on PATH.")
         browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
         yield browser
         browser.close()

@@ -1,5 +1,7 @@
 """The models and their state, and getting those that need a download."""
 
+from contextlib import suppress
+
 import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
@@ -39,7 +41,9 @@ class ModelList(BaseModel):
 
 def describe_models() -> ModelList:
     """Every model with its card and state."""
-    jobs = _latest_jobs()
+    jobs = {}
+    with suppress(sa.exc.OperationalError):  # Asking needs the list, but no database.
+        jobs = _latest_jobs()
     entries = [
         ModelEntry(
             name=model.name,

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator, model_validator
 
 from qgen_model.errors import InputError
 from qgen_model.inference.options import MAX_QUESTION_CHARACTERS, Options
@@ -25,6 +25,13 @@ class Selection(BaseModel):
         None, ge=0, description="Where the answer starts, in code points."
     )
     answer_end: StrictInt | None = Field(None, ge=0, description="Where it ends, exclusive.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_left_out(cls, fields: object) -> object:
+        if not isinstance(fields, dict):
+            return fields
+        return {name: value for name, value in fields.items() if value is not None}
 
     @model_validator(mode="after")
     def _has_an_answer(self) -> Self:
@@ -74,6 +81,13 @@ class QuestionField(BaseModel):
     question: str = Field(
         min_length=1, max_length=MAX_QUESTION_CHARACTERS, description="The question, as typed."
     )
+
+    @field_validator("question")
+    @classmethod
+    def _has_words(cls, question: str) -> str:
+        if question.isspace():
+            raise ValueError("Type a question: it is blank")
+        return question
 
 
 class ScoreRequest(QuestionField, ModelRequest):

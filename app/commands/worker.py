@@ -11,7 +11,10 @@ NICENESS = 10  # So that jobs get the processor only when no page is waiting for
 @click.option("--parent", type=int, hidden=True, help="End when this parent process has ended.")
 def command(parent: int | None) -> None:
     """Run queued jobs. `qgen serve` already starts one worker."""
-    os.nice(NICENESS)
+    from app.commands._storage import open_storage
+
+    with open_storage():
+        os.nice(NICENESS)
 
     from app.factory import create_app
     from app.jobs.worker import work

@@ -1,0 +1,42 @@
+PYTHON ?= $(shell python3.11 --version >/dev/null 2>&1 && echo python3.11 || echo python3)
+HOST ?= 127.0.0.1
+PORT ?= 8000
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check
+PIN := $(BIN)/uv pip compile -q --universal --python-version 3.11 --no-annotate \
+	--custom-compile-command "make pins"
+
+.PHONY: run install test lint pins
+
+run: install
+	exec $(BIN)/qgen serve --host $(HOST) --port $(PORT)
+
+install: .venv/installed
+
+test: .venv/installed-dev
+	@sh tests/browser/install_chromium.sh $(BIN)/python
+	$(BIN)/python -m pytest $(TESTS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+# Brings the requirements files in line with pyproject.toml, and moves no pin that still fits.
+pins: .venv/installed-dev
+	$(PIN) pyproject.toml -o requirements.txt
+	$(PIN) --group dev -c requirements.txt -o requirements-dev.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "qgen needs Python 3.11. Name one: make PYTHON=/path/to/python3.11"; exit 1; }
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/installed: requirements.txt pyproject.toml | $(BIN)/python
+	$(PIP) install -r requirements.txt
+	$(PIP) install --quiet --no-deps --editable .
+	@touch $@
+
+.venv/installed-dev: requirements-dev.txt | .venv/installed
+	$(PIP) install --quiet -r requirements-dev.txt
+	@touch $@
