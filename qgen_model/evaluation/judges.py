@@ -1,7 +1,9 @@
 """Measures that ask a model. Each loads what it needs only when it is called."""
 
+import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from tqdm import tqdm
@@ -9,11 +11,17 @@ from tqdm import tqdm
 from qgen_model.evaluation.outputs import Outputs
 
 
+@functools.cache
+def load_once(load: Callable[[], Any]) -> Any:
+    """Callers may score a few questions at a time, so a judge stays loaded."""
+    return load()
+
+
 def sowe(outputs: Outputs) -> Iterator[float]:
     """The cosine between the sums of word embeddings (the thesis, equation 2.3)."""
     from qgen_model.data.vectors import WordVectors
 
-    vectors = WordVectors()
+    vectors = load_once(WordVectors)
     for pair in outputs.token_pairs:
         question, reference = (vectors.embed(tokens).sum(axis=0) for tokens in pair)
         size = np.linalg.norm(question) * np.linalg.norm(reference)
@@ -24,7 +32,7 @@ def reader_f1(outputs: Outputs) -> Iterator[float]:
     """How well the reader finds the answer again. It is not told where to look."""
     from qgen_model.inference.reader import Reader, answer_f1
 
-    reader = Reader.load()
+    reader = load_once(Reader.load)
     for example, question in tqdm(outputs.pairs, desc="Reader", unit="question", delay=2):
         found = reader.answer(example.context, question).text if question else ""
         yield answer_f1(found, example.answer)
@@ -34,7 +42,7 @@ def language_model_losses(outputs: Outputs) -> list[tuple[float, int]]:
     """Each question's negative log-probability under the language model, and its length."""
     from qgen_model.evaluation.language_model import LanguageModel
 
-    return LanguageModel.load().losses(outputs.questions)
+    return list(load_once(LanguageModel.load).losses(outputs.questions))
 
 
 def reference_losses(outputs: Outputs) -> list[tuple[float, int]]:

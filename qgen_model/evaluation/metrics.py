@@ -39,6 +39,8 @@ class Metric:
     scale: float = 100
     higher_is_better: bool | None = True  # None: it describes, and does not rank.
     by_default: bool = True  # Quick, and loads no network.
+    uses_reference: bool = False
+    download: str | None = None  # A model that must be prepared first.
 
     def statistics(self, outputs: Outputs) -> np.ndarray:
         """A row for each question."""
@@ -78,6 +80,7 @@ def _bleu(name: str, order: int) -> Metric:
         lambda outputs: [count(*pair) for pair in outputs.token_pairs],
         overlap.bleu,
         overlap.smoothed_bleu,
+        uses_reference=True,
     )
 
 
@@ -86,18 +89,22 @@ _ALL = (
     _bleu("bleu1", 1),
     _bleu("bleu2", 2),
     _bleu("bleu3", 3),
-    Metric("f1", "F1", "Mean F1 of the two bags of tokens.", _overlap(overlap.f1)),
+    Metric(
+        "f1", "F1", "Mean F1 of the two bags of tokens.", _overlap(overlap.f1), uses_reference=True
+    ),
     Metric(
         "rouge_l",
         "ROUGE-L",
         "Mean F-measure of the longest common subsequence of tokens.",
         _overlap(overlap.rouge_l),
+        uses_reference=True,
     ),
     Metric(
         "meteor",
         "METEOR",
         "Mean of NLTK's METEOR, which also matches stems and WordNet synonyms.",
         _overlap(overlap.meteor),
+        uses_reference=True,
         by_default=False,
     ),
     Metric(
@@ -105,6 +112,7 @@ _ALL = (
         "SOWE",
         "Mean cosine between the sums of word vectors of the question and its reference.",
         mean_of(judges.sowe),
+        uses_reference=True,
         by_default=False,
     ),
     Metric(
@@ -112,6 +120,7 @@ _ALL = (
         "Reader's F1",
         "SQuAD F1 of qgen's reader, when it answers the question from the whole paragraph.",
         mean_of(judges.reader_f1),
+        download="reader",
         by_default=False,
     ),
     Metric(
@@ -129,6 +138,7 @@ _ALL = (
         "NLL",
         "The model's negative log-likelihood per reference word that it can write, in nats.",
         judges.reference_losses,
+        uses_reference=True,
         scale=1,
         higher_is_better=False,
         by_default=False,
@@ -138,6 +148,7 @@ _ALL = (
         "Unwritable words",
         "Share of the references' words that the model cannot write, which NLL leaves out.",
         judges.unwritable_words,
+        uses_reference=True,
         higher_is_better=False,
         by_default=False,
     ),

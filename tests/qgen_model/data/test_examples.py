@@ -77,7 +77,7 @@ def test_nul_and_lone_surrogates_move_no_offset():
 
 @pytest.mark.parametrize("data", [b"", b"[]", b'{"data": 3}', b'{"data": [{"paragraphs": 1}]}'])
 def test_a_file_without_a_good_row_is_refused(data):
-    with pytest.raises(InputError, match="odd.json"):
+    with pytest.raises(InputError, match=r"odd\.json"):
         read_examples(data, "odd.json")
 
 

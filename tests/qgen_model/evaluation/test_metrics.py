@@ -83,7 +83,7 @@ def test_meteor_counts_stems_and_synonyms(monkeypatch):
 
 def test_meteor_without_wordnet_says_how_to_get_it(monkeypatch):
     monkeypatch.setattr(nltk.data, "path", [])
-    with pytest.raises(ModelError, match="nltk.downloader wordnet"):
+    with pytest.raises(ModelError, match=r"nltk\.downloader wordnet"):
         value("meteor", "When?")
 
 
@@ -163,5 +163,5 @@ def test_the_paired_test_sees_a_small_steady_gain_and_no_gain_in_noise(name):
 
 def test_names_are_read_as_people_type_them():
     assert parse_names("BLEU-4, F1,ROUGE-L,all,") == ["bleu", "f1", "rouge_l", "all"]
-    with pytest.raises(InputError, match="'blue'.*bleu"):
+    with pytest.raises(InputError, match=r"'blue'.*bleu"):
         parse_names("f1,blue")
