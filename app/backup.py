@@ -87,8 +87,8 @@ def _open_copy(path: Path) -> sa.Engine:
 def _copy_rows(source: sa.Connection, target: sa.Connection) -> None:
     for table in Base.metadata.sorted_tables:
         rows = source.execute(table.select().execution_options(yield_per=ROWS_AT_ONCE))
-        for batch in rows.mappings().partitions():
-            target.execute(table.insert(), batch)
+        for batch in rows.partitions():
+            target.execute(table.insert(), [row._asdict() for row in batch])
 
 
 def _advance_sequences(connection: sa.Connection) -> None:

@@ -5,9 +5,19 @@ import os
 import re
 import secrets
 import time
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 from flask import Flask, Response, g, has_app_context, request
-from prometheus_client import REGISTRY, CollectorRegistry, Counter, Histogram, multiprocess
+from prometheus_client import (
+    REGISTRY,
+    CollectorRegistry,
+    Counter,
+    Histogram,
+    generate_latest,
+    multiprocess,
+)
+from prometheus_client.core import GaugeMetricFamily
 
 from app.settings import Settings
 
@@ -40,13 +50,26 @@ def log_to_stderr(settings: Settings) -> None:
         logger.propagate = False
 
 
-def registry() -> CollectorRegistry:
-    """The metrics of all this server's web workers."""
-    if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
-        return REGISTRY
-    combined = CollectorRegistry()
-    multiprocess.MultiProcessCollector(combined)
-    return combined
+def exposition(jobs_by_state: Mapping[str, int]) -> bytes:
+    """The metrics of all this server's web workers and of the jobs, in Prometheus's format."""
+    registry = CollectorRegistry()
+    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        multiprocess.MultiProcessCollector(registry)
+    else:
+        registry.register(REGISTRY)
+    registry.register(_JobCounts(jobs_by_state))
+    return generate_latest(registry)
+
+
+@dataclass(eq=False)
+class _JobCounts:
+    by_state: Mapping[str, int]
+
+    def collect(self) -> list[GaugeMetricFamily]:
+        jobs = GaugeMetricFamily("qgen_jobs", "Jobs in the database.", labels=["state"])
+        for state, count in self.by_state.items():
+            jobs.add_metric([state], count)
+        return [jobs]
 
 
 def _begin() -> None:

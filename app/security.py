@@ -157,4 +157,4 @@ def init_app(app: Flask, settings: Settings) -> None:
         wsgi_app = DispatcherMiddleware(wsgi_app, {prefix: wsgi_app})
     if trusted := settings.proxies:
         wsgi_app = ProxyFix(wsgi_app, x_for=trusted, x_proto=1, x_host=1, x_prefix=1)
-    app.wsgi_app = wsgi_app  # type: ignore[method-assign]
+    app.wsgi_app = wsgi_app  # type: ignore[assignment]

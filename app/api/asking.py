@@ -1,8 +1,8 @@
 """Carries out the API's requests on the pool's models."""
 
 from app import pool
-from app.api.schemas import CheckRequest, GenerateRequest, ScoreRequest
-from qgen_model.inference.reader import Check, rank_by_reader
+from app.api.schemas import CheckRequest, GenerateRequest, ScoreRequest, Verdict
+from qgen_model.inference.reader import rank_by_reader
 from qgen_model.inference.results import Generation
 from qgen_model.text.selection import select
 from qgen_model.text.window import Window
@@ -41,8 +41,9 @@ def score(asked: ScoreRequest) -> Generation:
     return generation
 
 
-def check(asked: CheckRequest) -> Check:
+def check(asked: CheckRequest) -> Verdict:
     """The reader's answer to a question, beside the selection grown to whole words."""
     start, end, _ = asked.locate()
     _, answer, _ = select(asked.document, start, end, Window())
-    return pool.reader().check(asked.document, asked.question, answer.start, answer.end)
+    checked = pool.reader().check(asked.document, asked.question, answer.start, answer.end)
+    return Verdict.model_validate(checked)

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator, m
 
 from qgen_model.errors import InputError
 from qgen_model.inference.options import MAX_QUESTION_CHARACTERS, Options
+from qgen_model.inference.reader import Reading
 from qgen_model.inference.results import Notice
 from qgen_model.text.selection import MAX_DOCUMENT_CHARACTERS, find_answer
 
@@ -92,6 +93,16 @@ class QuestionField(BaseModel):
 
 class ScoreRequest(QuestionField, ModelRequest):
     """A question for a model to score."""
+
+
+class Verdict(BaseModel):
+    """The reader's answer to a question, beside the selected one."""
+
+    model_config = ConfigDict(from_attributes=True)
+
+    reading: Reading
+    f1: float = Field(description="SQuAD's F1 between the two, from 0 to 1.")
+    found: bool = Field(description="Whether the reader found the selected answer.")
 
 
 class Health(BaseModel):

@@ -9,12 +9,12 @@ from app import monitoring, pool
 from app.api import asking
 from app.api.models import ModelList, describe_models, start_preparing
 from app.api.reference import REFUSALS, documented, openapi, operations
-from app.api.schemas import CheckRequest, GenerateRequest, Health, ScoreRequest
+from app.api.schemas import CheckRequest, GenerateRequest, Health, ScoreRequest, Verdict
 from app.bodies import json_reply, read_json
+from app.jobs.queue import count_jobs
 from app.jobs.tables import JobStatus
 from app.security import csrf, require_operator
 from qgen_model.inference.catalog import find_model
-from qgen_model.inference.reader import Check
 from qgen_model.inference.results import Generation
 
 blueprint = Blueprint("api", __name__)
@@ -42,7 +42,7 @@ def score() -> Response:
 
 
 @blueprint.post("/api/check")
-@documented(CheckRequest, Check)
+@documented(CheckRequest, Verdict)
 def check() -> Response:
     """Have the reader answer a question.
 
@@ -82,7 +82,7 @@ def health() -> Response:
 def metrics() -> Response:
     """Prometheus metrics, for the operator."""
     require_operator()
-    figures = prometheus_client.generate_latest(monitoring.registry())
+    figures = monitoring.exposition(count_jobs())
     return Response(figures, content_type=prometheus_client.CONTENT_TYPE_LATEST)
 
 

@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Callable
-from typing import Any
+from typing import Any, get_args
 
 import huey
 import redis
@@ -13,7 +13,7 @@ from flask import Flask, current_app
 from app.database import session
 from app.errors import RequestError
 from app.jobs.running import JobFunction, kind_of, run_job
-from app.jobs.tables import ACTIVE, Job
+from app.jobs.tables import ACTIVE, Job, State
 from app.limits import exceeds, is_limited, owner
 from app.settings import Settings, current_settings
 
@@ -39,6 +39,15 @@ def cancel_job(job_id: str) -> None:
     unfinished = sa.update(Job).where(Job.id == job_id, Job.state.in_(ACTIVE))
     session.execute(unfinished.values(state="cancelled", lease=None))
     session.commit()
+
+
+def count_jobs() -> dict[str, int]:
+    """How many jobs are in each state. There are no counts while the database is unavailable."""
+    counts = sa.select(Job.state, sa.func.count()).group_by(Job.state)
+    try:
+        return dict.fromkeys(get_args(State), 0) | dict(session.execute(counts).tuples().all())
+    except sa.exc.OperationalError:
+        return {}
 
 
 def enqueue(job_id: str) -> None:

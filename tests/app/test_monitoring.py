@@ -40,4 +40,5 @@ def test_metrics_count_requests_by_route(client):
     client.get("/api/jobs/anything")
     figures = client.get("/metrics").text
     assert 'qgen_requests_total{method="GET",route="/api/jobs/<job_id>",status="404"}' in figures
+    assert 'qgen_jobs{state="queued"} 0.0' in figures
     assert "qgen_request_seconds_bucket" in figures

@@ -1,0 +1,93 @@
+"""What the HTTP benchmarks share: a `qgen serve` of their own on loopback, and what to ask it."""
+
+import http.client
+import json
+import os
+import socket
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from app.examples import EXAMPLES
+from qgen_model.data.examples import load_examples, sample
+
+START_SECONDS = 120
+
+
+def request_bodies(data: Path | None, model: str, count: int = 300) -> list[dict[str, Any]]:
+    """A seeded sample of a data set's answers, or else those of the Ask page's examples."""
+    if data:
+        examples = sample(load_examples(data).examples, count, seed=0)
+        spans = [(one.context, one.answer_start, one.answer_end) for one in examples]
+    else:
+        spans = [(one.text, span.start, span.end) for one in EXAMPLES for span in one.spans]
+    return [
+        {"model": model, "document": text, "answer_start": start, "answer_end": end}
+        for text, start, end in spans
+    ]
+
+
+class Client:
+    """One connection, kept alive."""
+
+    def __init__(self, port: int) -> None:
+        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
+
+    def time(self, path: str, body: dict[str, Any] | None = None) -> tuple[int, float]:
+        """A request's status, and the seconds until its whole reply was read."""
+        data = body and json.dumps(body).encode()
+        began = time.perf_counter()
+        self._connection.request("POST" if body else "GET", path, data)
+        response = self._connection.getresponse()
+        response.read()
+        return response.status, time.perf_counter() - began
+
+
+@dataclass
+class Server:
+    """A running server."""
+
+    process: psutil.Process
+    port: int
+    start_seconds: float
+
+    def worker_megabytes(self) -> float:
+        """The largest web worker's resident memory, mapped weights included."""
+        workers = [child for child in self.process.children() if "--parent" not in child.cmdline()]
+        return max(worker.memory_info().rss for worker in workers) / 1e6
+
+
+@contextmanager
+def serve(first_request: dict[str, Any], workers: int = 1) -> Iterator[Server]:
+    """Start a server with an empty home, and wait for its first question."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+    command = [sys.executable, "-m", "app", "serve", f"--port={port}", f"--workers={workers}"]
+    with tempfile.TemporaryDirectory() as home:
+        settings = {"QGEN_HOME": home, "QGEN_MODEL": "ace", "QGEN_LOG_LEVEL": "WARNING"}
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if name not in ("QGEN_DATABASE_URL", "QGEN_REDIS_URL")
+        }
+        began = time.perf_counter()
+        process = psutil.Popen(command, env=inherited | settings)
+        try:
+            status = None
+            while status is None and time.perf_counter() - began < START_SECONDS:
+                with suppress(ConnectionRefusedError):
+                    status, _ = Client(port).time("/api/generate", first_request)
+                time.sleep(0.02)
+            if status != 200:
+                sys.exit(f"The first question gave status {status}. Is the model prepared?")
+            yield Server(process, port, time.perf_counter() - began)
+        finally:
+            process.terminate()
+            process.wait()
