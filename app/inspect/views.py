@@ -1,0 +1,171 @@
+"""The debugger's pages and their JSON. Whoever has a link can read; only its maker can delete."""
+
+from typing import Any
+
+from flask import Blueprint, Response, render_template, request, url_for
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+
+from app import pool
+from app.api.reference import documented
+from app.bodies import json_reply, read_json
+from app.database import lock, session
+from app.errors import RequestError
+from app.examples import EXAMPLES
+from app.inspect import browsing, review, runs, texts
+from app.inspect.tables import LinkedText, Paragraph, Row, Run
+from app.security import csrf, require_operator, visitor_id
+from app.settings import MEGABYTE
+from qgen_model.data.examples import ExampleSet, read_examples, sample
+from qgen_model.text.lexicon import QUESTION_WORDS
+
+MAX_UNPACKED_BYTES = 100 * MEGABYTE
+
+blueprint = Blueprint("inspect", __name__)
+
+
+class RunForm(BaseModel):
+    """The fields that may come with a data set's `file`."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    model: str | None = Field(None, max_length=200)
+    sample: PositiveInt | None = Field(
+        None, description="Ask only this many rows, drawn at random."
+    )
+
+
+@blueprint.get("/inspect")
+def page() -> str:
+    example = EXAMPLES[0]
+    opening = {"document": example.text, **example.spans[0].model_dump()}
+    return render_template("inspect/page.html", example=opening)
+
+
+@blueprint.get("/inspect/runs")
+def runs_page() -> str:
+    return render_template("inspect/runs.html", runs=runs.own_runs(), texts=texts.own_texts())
+
+
+@blueprint.get("/inspect/runs/<run_id>")
+def run_page(run_id: str) -> str:
+    run = runs.describe_run(session.get_one(Run, run_id))
+    words = [*sorted(QUESTION_WORDS), "other"]
+    return render_template("inspect/run.html", run=run, question_words=words)
+
+
+@blueprint.post("/api/inspect")
+@csrf.exempt
+@documented(review.InspectRequest, review.Inspection)
+def inspection() -> Response:
+    """Write or score a question, and review its trace."""
+    return json_reply(review.inspect(read_json(review.InspectRequest)))
+
+
+@blueprint.post("/api/inspect/texts")
+def keep_text() -> tuple[dict[str, str], int]:
+    """Keep a long document, so that a link can name it."""
+    return {"id": texts.keep_text(read_json(texts.TextRequest).document)}, 201
+
+
+@blueprint.get("/api/inspect/texts/<text_id>")
+def kept_text(text_id: str) -> dict[str, str]:
+    """A kept document."""
+    return {"document": session.get_one(LinkedText, text_id).document}
+
+
+@blueprint.delete("/api/inspect/texts/<text_id>")
+def delete_text(text_id: str) -> tuple[str, int]:
+    """Delete a kept document, which ends the links that name it."""
+    text = session.get_one(LinkedText, text_id)
+    _require_owner(text)
+    texts.delete_text(text)
+    return "", 204
+
+
+@blueprint.get("/api/inspect/runs")
+def list_runs() -> dict[str, Any]:
+    """The visitor's runs and kept documents."""
+    return {
+        "runs": [run.model_dump(mode="json") for run in runs.own_runs()],
+        "texts": [text.model_dump() for text in texts.own_texts()],
+    }
+
+
+@blueprint.post("/api/inspect/runs")
+def create_run() -> Response:
+    """Load a data set, and start a model on it."""
+    form = RunForm.model_validate(_given(request.form))
+    file = request.files.get("file")
+    if file is None or not file.filename:
+        raise RequestError(400, "no_file", "Choose a data set, and send it as the field `file`.")
+    name = file.filename[-200:]
+    found = read_examples(file.read(), name, MAX_UNPACKED_BYTES)
+    chosen = ExampleSet(sample(found.examples, form.sample), found.problems)
+    run = runs.create_run(name, pool.generator(form.model).name, chosen)
+    runs.start_run(run)
+    reply = json_reply(runs.describe_run(run), 201)
+    reply.location = url_for(".run_page", run_id=run.id)
+    return reply
+
+
+@blueprint.get("/api/inspect/runs/<run_id>")
+def run_status(run_id: str) -> Response:
+    """A run, and how far it has got."""
+    return json_reply(runs.describe_run(session.get_one(Run, run_id)))
+
+
+@blueprint.post("/api/inspect/runs/<run_id>/resume")
+def resume_run(run_id: str) -> Response:
+    """Go on with a run that was cancelled or failed."""
+    run = session.get_one(Run, run_id)
+    _require_owner(run)
+    lock(run)
+    runs.start_run(run)
+    return json_reply(runs.describe_run(run))
+
+
+@blueprint.delete("/api/inspect/runs/<run_id>")
+def delete_run(run_id: str) -> tuple[str, int]:
+    """Stop a run, and delete it with its rows."""
+    run = session.get_one(Run, run_id)
+    _require_owner(run)
+    runs.delete_run(run)
+    return "", 204
+
+
+@blueprint.get("/api/inspect/runs/<run_id>/rows")
+def rows(run_id: str) -> Response:
+    """A run's finished rows, sorted and filtered."""
+    query = browsing.RowQuery.model_validate(_given(request.args))
+    return json_reply(browsing.page_of_rows(session.get_one(Run, run_id), query))
+
+
+@blueprint.get("/api/inspect/runs/<run_id>/summary")
+def summary(run_id: str) -> Response:
+    """The figures and plots of the rows that match."""
+    query = browsing.RowQuery.model_validate(_given(request.args))
+    return json_reply(browsing.summarise_rows(session.get_one(Run, run_id), query))
+
+
+@blueprint.get("/api/inspect/runs/<run_id>/rows/<int(max=1000000):number>")
+def row_to_open(run_id: str, number: int) -> dict[str, Any]:
+    """What the debugger needs to open one row."""
+    row = session.get_one(Row, (run_id, number))
+    return {
+        "document": session.get_one(Paragraph, (run_id, row.paragraph)).text,
+        "start": row.answer_start,
+        "end": row.answer_end,
+        "model": session.get_one(Run, run_id).model,
+        "question": row.question,
+        "reference": row.reference,
+    }
+
+
+def _given(fields: dict[str, str]) -> dict[str, str]:
+    """A form's fields without those that were left empty."""
+    return {name: value for name, value in fields.items() if value}
+
+
+def _require_owner(thing: Run | LinkedText) -> None:
+    if thing.visitor != visitor_id():
+        require_operator()

@@ -1,0 +1,84 @@
+// The forms that set a reference, a second model, and the decoder's options.
+
+import { byId, fill, html } from "../dom.js";
+import { picker } from "../picker.js";
+import { listChanges } from "./changes.js";
+import { FRESH_VIEW, NO_CHANGES, NO_PLACES } from "./state.js";
+
+const NUMBERS = ["beam", "penalty", "before", "after", "words"];
+const WINDOW = ["before", "after", "words"];
+
+function onSubmit(form, action) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    action(form.elements);
+  });
+}
+
+export class Controls {
+  #actions;
+  #state;
+
+  constructor(actions) {
+    this.#actions = actions;
+    onSubmit(byId("reference-form"), ({ reference }) => {
+      const typed = reference.value.trim() || undefined;
+      actions.ask({ reference: typed, ...FRESH_VIEW, show: typed && "reference" });
+    });
+    onSubmit(byId("settings"), (fields) => actions.change(this.#readSettings(fields)));
+    byId("compare").addEventListener("change", ({ target }) => actions.ask({ compare: target.value || undefined }));
+  }
+
+  show(state, written, changed) {
+    this.#state = state;
+    const fields = byId("settings").elements;
+    for (const name of ["prefix", "route", ...NUMBERS]) fields[name].value = state[name] ?? "";
+    byId("reference-form").elements.reference.value = state.reference ?? "";
+    this.#showDefaults(fields, written.defaults);
+    const isNeural = written.tokens[0].prob !== null;
+    byId("neural-only").hidden = !isNeural;
+    byId("rules-note").hidden = isNeural;
+    fields.route.disabled = written.tokens[0].switch === null;
+
+    const others = picker.models.filter(({ name, ready }) => ready && name !== state.model).map(({ name }) => name);
+    const names = new Set([...others, state.compare].filter(Boolean));
+    fill(
+      byId("compare"),
+      html("option", { value: "" }, names.size ? "No other model" : "No other model is ready"),
+      Array.from(names, (name) => html("option", { selected: name === state.compare }, name)),
+    );
+    this.#listChanges(listChanges(state, (changed ?? written).words));
+  }
+
+  #showDefaults(fields, defaults) {
+    const { beam_size: beam, length_penalty: penalty, window } = defaults ?? {};
+    for (const [name, value] of Object.entries({ beam, penalty, words: window?.max_words })) {
+      fields[name].placeholder = value ?? "";
+    }
+    for (const name of ["before", "after"]) {
+      fields[name].options[0].textContent = window ? `Its own (${window[name] ?? "all"})` : "Its own";
+    }
+  }
+
+  #readSettings(fields) {
+    const numbers = NUMBERS.map((name) => [name, fields[name].value === "" ? undefined : Number(fields[name].value)]);
+    const change = { prefix: fields.prefix.value.trim(), route: fields.route.value || undefined, ...Object.fromEntries(numbers) };
+    const movesWindow = WINDOW.some((name) => change[name] !== this.#state[name]);
+    const movesSteps = change.prefix !== (this.#state.prefix ?? "");
+    return { ...change, step: undefined, ...(movesWindow && NO_PLACES), ...(movesSteps && { routes: {}, pins: {} }) };
+  }
+
+  #listChanges(changes) {
+    const chips = changes.map(([description, lift]) =>
+      html(
+        "button",
+        { type: "button", class: "chip change", "aria-label": `Undo: ${description}`, onclick: () => this.#actions.change(lift) },
+        description,
+        html("span", { "aria-hidden": true }, "×"),
+      ),
+    );
+    const reset = () => this.#actions.change({ ...NO_CHANGES, step: undefined });
+    fill(byId("changes"), chips, chips.length > 0 && html("button", { type: "button", class: "quiet small", onclick: reset }, "Undo all"));
+    byId("changes").hidden = !chips.length;
+  }
+}
