@@ -3,9 +3,11 @@
 Offsets count code points in the document as it was given, and `end` is exclusive.
 """
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field
+
+from qgen_model.text.window import Passage
 
 
 class Span(BaseModel):
@@ -95,3 +97,12 @@ class Generation(BaseModel):
     questions: list[Question]
     warnings: list[Notice] = []
     beam: list[BeamNode] | None = Field(None, description="The search's tree, when asked for.")
+
+
+class Written(NamedTuple):
+    """What a system gives for a passage."""
+
+    passage: Passage
+    """What it read, which may be less than it was given."""
+    questions: list[Question]
+    beam: list[BeamNode] | None = None

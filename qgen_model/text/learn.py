@@ -39,7 +39,7 @@ def learn(paragraphs: list[str], questions: list[str]) -> dict[str, Any]:
         and count >= _LEAST_LOWER_SHARE * (count + inside[word.title()] + inside[word.upper()])
     }
     punkt = PunktTrainer(text).get_params()
-    found = {word for word in punkt.abbrev_types if "." in word and word[0].isalpha()}
+    found = {word for word in punkt.abbrev_types if re.fullmatch(r"[a-z]+(\.[a-z]+)+", word)}
     return {
         "ordinary": sorted(ordinary),
         "often_capitalised": sorted(w for w in ordinary if inside[w.title()] > inside[w]),

@@ -41,7 +41,7 @@ def split_words(document: str, start: int = 0, end: int | None = None) -> list[W
 
 def question_words(question: str) -> list[str]:
     """The words of a question, or of the start of one."""
-    cleaned = clean(question)
+    cleaned = clean(question.strip())
     return [word.text for word in sentence_words(cleaned, 0, len(cleaned.text))]
 
 

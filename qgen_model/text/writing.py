@@ -14,7 +14,12 @@ _RANGE_DASH = "\u2013"
 
 def join_words(words: Sequence[str]) -> str:
     """Join words and punctuation marks with the spaces that belong between them."""
-    text = ""
+    return "".join(" " * space + word for space, word in zip(spaces_before(words), words, strict=True))
+
+
+def spaces_before(words: Sequence[str]) -> list[bool]:
+    """For each word, whether a space goes before it."""
+    spaces = []
     joins_next = True
     open_quotes: set[str] = set()
     for index, word in enumerate(words):
@@ -33,8 +38,8 @@ def join_words(words: Sequence[str]) -> str:
             joins_previous = joins_next = True
         elif previous == "\u00b0" and word in ("C", "F", "N", "S", "E", "W"):
             joins_previous = True
-        text += word if joins_previous else " " + word
-    return text
+        spaces.append(not joins_previous)
+    return spaces
 
 
 def capitalise(word: str) -> str:

@@ -1,0 +1,1 @@
+"""The library's commands. Each file holds one, named `command`."""

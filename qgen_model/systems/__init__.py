@@ -1,0 +1,20 @@
+"""One module for each kind of model. A recipe's `system` names its module.
+
+A module defines `Recipe`, `ROLE` and `load(folder)`. One that can be trained also defines
+`train(recipe, run)`, and one that needs a download `prepare`, `is_prepared` and `download_bytes`.
+Importing a module is cheap: Keras is imported inside the functions that need it.
+"""
+
+import importlib
+import pkgutil
+from types import ModuleType
+
+from qgen_model.errors import InputError
+
+
+def find_system(name: object) -> ModuleType:
+    """The module of the system that a recipe names."""
+    known = [module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_"]
+    if name not in known:
+        raise InputError("bad_recipe", f"The recipe's `system` must be one of {', '.join(known)}.")
+    return importlib.import_module(f"{__name__}.{name}")

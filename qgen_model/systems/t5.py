@@ -1,0 +1,121 @@
+"""`ace-t5-*`: the copy model on a pretrained Flan-T5."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import Field
+
+from qgen_model import folder as folders
+from qgen_model.backbones import fetch
+from qgen_model.data import shortlists
+from qgen_model.data.batches import Pair, read_pairs
+from qgen_model.data.source import Symbols
+from qgen_model.data.t5_vocabulary import MAX_INPUT_PIECES, SPECIAL_PIECES, T5Vocabulary
+from qgen_model.inference.decoder import Decoder
+from qgen_model.networks.t5_shape import T5Size
+from qgen_model.recipe import GeneratorRecipe, Section
+from qgen_model.text.lexicon import FUNCTION_WORDS, is_ordinary
+from qgen_model.training.run import Run, starting_folder
+
+if TYPE_CHECKING:
+    from qgen_model.networks.ace_t5 import AceT5
+
+ROLE = "generator"
+
+
+class Backbone(Section):
+    repository: str
+    revision: str
+
+
+class Network(Section):
+    lora_rank: int = Field(16, ge=1)
+    shortlist_size: int = Field(4000, ge=1)
+    condition_units: int = Field(64, ge=1)
+    pointer_units: int = Field(64, ge=1)
+    switch_units: int = Field(64, ge=1)
+    attention_layer: int = Field(-1, description="The decoder block whose attention is shown.")
+    dropout: float = Field(0.1, ge=0, lt=1)
+    training_pieces: int = Field(
+        176, ge=64, le=MAX_INPUT_PIECES, description="Training crops a window to this many pieces."
+    )
+    precision: Literal["auto", "float32", "bfloat16"] = Field(
+        "auto", description="Of training's matrix products. `auto` times both."
+    )
+
+
+class Recipe(GeneratorRecipe):
+    backbone: Backbone
+    network: Network = Network()
+
+
+def load(folder: Path) -> Decoder:
+    return load_float(folder)
+
+
+def load_float(folder: Path) -> Decoder:
+    """The model in Keras: the reference for the int8 runtime."""
+    from qgen_model.inference.keras_runner import KerasRunner
+
+    recipe = folders.read_recipe(folder)
+    vocabulary = T5Vocabulary(folders.read_shortlist(folder), _backbone(recipe) / "tokenizer.json")
+    network = _build(recipe, vocabulary, "float32", folder)
+    return Decoder(KerasRunner(network), Symbols(vocabulary, recipe.copying), recipe)
+
+
+def train(recipe: Recipe, run: Run) -> None:
+    import keras
+
+    from qgen_model.training.likelihood import train_generator, training_examples
+    from qgen_model.training.precision import faster_precision
+
+    keras.utils.set_random_seed(recipe.training.seed)
+    options = recipe.network
+    pairs = read_pairs(training_examples(recipe, run), recipe.window)
+    vocabulary = T5Vocabulary([], _backbone(recipe) / "tokenizer.json", options.training_pieces)
+    start = starting_folder(recipe, run)
+    vocabulary.shortlist = (
+        folders.read_shortlist(start)
+        if start
+        else _shortlist(vocabulary, pairs, options.shortlist_size)
+    )
+    precision = faster_precision() if options.precision == "auto" else options.precision
+    network = _build(recipe, vocabulary, precision, start)
+    folders.write_shortlist(run.out, vocabulary.shortlist)
+    folders.write_recipe(run.out, recipe)
+    train_generator(network, Symbols(vocabulary, recipe.copying), pairs, recipe, run)
+
+
+def _backbone(recipe: Recipe) -> Path:
+    return fetch(recipe.backbone.repository, recipe.backbone.revision)
+
+
+def _build(
+    recipe: Recipe, vocabulary: T5Vocabulary, precision: str, trained: Path | None
+) -> "AceT5":
+    from qgen_model.networks.ace_t5 import AceT5
+    from qgen_model.networks.weights import set_weights
+
+    backbone = _backbone(recipe)
+    shortlist = vocabulary.features(vocabulary.shortlist)["ids"]
+    network = AceT5(recipe.network, T5Size.of_backbone(backbone), shortlist, precision)
+    network.t5.load_backbone(backbone)
+    if trained is not None:
+        with folders.reading(trained):
+            set_weights(network, folders.read_weights(trained))
+    return network
+
+
+def _shortlist(vocabulary: T5Vocabulary, pairs: list[Pair], size: int) -> list[str]:
+    """The pieces of function words, then of the ordinary words that windows lack most widely."""
+
+    def needed(pair: Pair) -> list[str]:
+        given = {word.text.lower() for word in pair.passage.words}
+        first, *rest = (word.lower() for word in pair.question)
+        words = [word for word in (first.capitalize(), *rest) if word.lower() not in given]
+        return [piece for word in words if is_ordinary(word) for piece in vocabulary.spell(word)]
+
+    always = [*sorted(FUNCTION_WORDS), *sorted(map(str.capitalize, FUNCTION_WORDS)), *",\"'()"]
+    ranked = [piece for word in always for piece in vocabulary.spell(word)]
+    ranked += shortlists.by_articles((pair.title, needed(pair)) for pair in pairs)
+    return shortlists.take(SPECIAL_PIECES, ranked, size)

@@ -1,0 +1,72 @@
+"""Maximum likelihood training of a question generator, whatever its network."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from qgen_model.data.batches import Batcher, Lesson, Pair, make_lesson, read_pairs, shuffled_batches
+from qgen_model.data.examples import Example, load_split, sample
+from qgen_model.data.source import Source, Symbols
+from qgen_model.errors import InputError
+from qgen_model.folder import Card
+from qgen_model.networks.compiled import STATIC_SHAPES
+from qgen_model.recipe import GeneratorRecipe
+from qgen_model.training.loop import Course, fit
+from qgen_model.training.objective import likelihood_loss
+from qgen_model.training.run import Run
+
+logger = logging.getLogger(__name__)
+
+_LEAST_EXAMPLES = 5000  # A shortlist needs this many, however short the run.
+
+
+def training_examples(recipe: GeneratorRecipe, run: Run) -> list[Example]:
+    """The training split. A run too short to see it all reads only a sample."""
+    examples = load_split(run.data, "train")
+    if run.max_steps is not None:
+        needed = max(_LEAST_EXAMPLES, run.max_steps * recipe.training.batch_size)
+        examples = sample(examples, needed, seed=0)
+    logger.info("Reading %d questions", len(examples))
+    return examples
+
+
+def make_lessons(symbols: Symbols, pairs: Sequence[Pair]) -> list[Lesson]:
+    if not pairs:
+        raise InputError("no_examples", "No example has an answer that holds a word.")
+    return [make_lesson(Source(symbols, pair.passage), pair.question) for pair in pairs]
+
+
+def make_batcher(symbols: Symbols, lessons: Sequence[Lesson]) -> Batcher:
+    vocabulary = symbols.vocabulary
+    return Batcher(
+        symbols.copying,
+        len(vocabulary.shortlist),
+        teach_unknown=vocabulary.whole_words,
+        fit_all=lessons if STATIC_SHAPES else (),
+    )
+
+
+def train_generator(
+    network: Any, symbols: Symbols, pairs: Sequence[Pair], recipe: GeneratorRecipe, run: Run
+) -> None:
+    training = recipe.training
+    size = training.batch_size
+    dev_count = min(training.dev_examples, 10 * size * (run.max_steps or training.dev_examples))
+    dev_examples = sample(load_split(run.data, "dev"), dev_count, seed=0)
+    dev = sorted(make_lessons(symbols, read_pairs(dev_examples, recipe.window)), key=Lesson.lengths)
+    lessons = make_lessons(symbols, pairs)
+    lengths = [sum(lesson.lengths()) for lesson in lessons]
+    batcher = make_batcher(symbols, lessons + dev)
+    course = Course(
+        loss=partial(likelihood_loss, network, recipe.copying),
+        examples=len(lessons),
+        batches=lambda step: (
+            batcher([lessons[index] for index in indices])
+            for indices in shuffled_batches(lengths, size, training.seed, step)
+        ),
+        dev_batches=[batcher(dev[start : start + size]) for start in range(0, len(dev), size)],
+        card=Card(summary=recipe.summary, data=f"{len(lessons):,} questions in {run.data.name}"),
+        keep_start=bool(recipe.start_from),
+    )
+    fit(network, course, training, run)

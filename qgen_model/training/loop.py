@@ -1,0 +1,181 @@
+"""The one training loop: Keras's `fit`, in rounds that each end with a dev loss and a checkpoint."""
+
+import itertools
+import json
+import logging
+import math
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import keras
+import numpy as np
+import safetensors.numpy
+from safetensors import safe_open
+
+from qgen_model.data.files import write_file
+from qgen_model.errors import InputError
+from qgen_model.folder import Card, Effort, write_card, write_weights
+from qgen_model.networks.compiled import STATIC_SHAPES, compile_function, open_shapes
+from qgen_model.networks.weights import get_weights
+from qgen_model.recipe import Training
+from qgen_model.training.run import Run
+
+logger = logging.getLogger(__name__)
+
+Loss = Callable[[Any, bool], tuple[Any, Any, Any]]
+"""Takes a batch and whether this is training. Gives the loss to minimise, and the sum and count
+of the measure whose mean on dev chooses the best weights."""
+
+_STATE = "state.safetensors"
+
+
+@dataclass(frozen=True)
+class Course:
+    """What a network is to learn from."""
+
+    loss: Loss
+    examples: int
+    batches: Callable[[int], Iterator[Any]]
+    """Endless batches of nested arrays, from a given step on."""
+    dev_batches: Sequence[Any]
+    card: Card
+    """The loop adds the effort and the curves."""
+    keep_start: bool = False
+    """Whether the starting weights compete for the best dev loss."""
+
+
+@dataclass
+class _Progress:
+    step: int = 0
+    seconds: float = 0
+    best: float = math.inf
+    curves: dict[str, list[tuple[int, float]]] = field(default_factory=dict)
+
+
+class Learner(keras.Model):
+    """A network with its loss and optimiser."""
+
+    def __init__(self, network: Any, loss: Loss, training: Training, steps: int) -> None:
+        super().__init__(autocast=False)
+        self.network = network
+        self._loss = loss
+        self.built = True
+        warmup = min(training.warmup_steps, steps // 2)
+        rate = keras.optimizers.schedules.CosineDecay(
+            0.0 if warmup else training.learning_rate,
+            max(1, steps - warmup),
+            alpha=0.0 if training.decay else 1.0,
+            warmup_target=training.learning_rate if warmup else None,
+            warmup_steps=warmup,
+        )
+        optimizer = keras.optimizers.Adam(
+            rate, weight_decay=training.weight_decay or None, global_clipnorm=1.0
+        )
+        self.compile(optimizer, jit_compile=STATIC_SHAPES)  # On a CPU, XLA is slower.
+        self.optimizer.build(self.trainable_variables)
+
+    def call(self, batch: Any, training: bool = False) -> Any:
+        return self._loss(batch, training)[0]
+
+    def compute_loss(self, x: Any, y: Any, y_pred: Any, *_: Any, **__: Any) -> Any:
+        return y_pred
+
+    def learn(self, batches: Iterator[Any], steps: int) -> float:
+        """Take this many steps, and give their mean loss."""
+        first = next(batches)
+        rows = ((batch,) for batch in itertools.chain([first], itertools.islice(batches, steps - 1)))
+        data: Any = rows
+        if not STATIC_SHAPES:
+            import tensorflow as tf
+
+            data = tf.data.Dataset.from_generator(
+                lambda: rows, output_signature=(open_shapes(first),)
+            )
+        history = self.fit(data, steps_per_epoch=steps, shuffle=False, verbose=sys.stdout.isatty())
+        return float(history.history["loss"][0])
+
+    def state(self) -> dict[str, Any]:
+        """The variables that a checkpoint holds."""
+        variables = [*self.trainable_variables, *self.optimizer.variables]
+        return {str(index): variable for index, variable in enumerate(variables)}
+
+
+def fit(network: Any, course: Course, training: Training, run: Run) -> None:
+    """Train, keeping the weights with the best dev loss and their card in `run.out`."""
+    steps_per_epoch = math.ceil(course.examples / training.batch_size)
+    steps = min(math.ceil(training.epochs * steps_per_epoch), run.max_steps or sys.maxsize)
+    learner = Learner(network, course.loss, training, steps)
+    measure = compile_function(network, lambda batch: course.loss(batch, False)[1:])
+    progress = _resume(learner, run)
+    started = time.monotonic() - progress.seconds
+
+    def check() -> float:
+        total, count = np.sum([measure(batch) for batch in course.dev_batches], axis=0)
+        dev_loss = float(total / max(count, 1))
+        if not math.isfinite(dev_loss):
+            raise InputError("diverged", "The loss is no longer finite. Lower `learning_rate`.")
+        progress.curves.setdefault("dev loss", []).append((progress.step, round(dev_loss, 4)))
+        progress.seconds = time.monotonic() - started
+        if dev_loss < progress.best:
+            progress.best = dev_loss
+            write_weights(run.out, get_weights(network))
+        effort = Effort(
+            examples=course.examples,
+            steps=progress.step,
+            epochs=round(progress.step / steps_per_epoch, 2),
+            minutes=round(progress.seconds / 60, 1),
+            hardware=hardware(),
+        )
+        write_card(
+            run.out, course.card.model_copy(update={"training": effort, "curves": progress.curves})
+        )
+        _save(learner, progress, run)
+        return dev_loss
+
+    if course.keep_start and not progress.curves:
+        logger.info("Dev loss at the start: %.4f", check())
+    batches = course.batches(progress.step)
+    while progress.step < steps:
+        count = min(training.check_every, steps - progress.step)
+        loss = learner.learn(batches, count)
+        progress.step += count
+        progress.curves.setdefault("training loss", []).append((progress.step, round(loss, 4)))
+        message = "Step %d of %d: training loss %.4f, dev loss %.4f (best %.4f), %.1f minutes"
+        dev_loss = check()
+        logger.info(
+            message, progress.step, steps, loss, dev_loss, progress.best, progress.seconds / 60
+        )
+
+
+def hardware() -> str:
+    """What this process trains on."""
+    if STATIC_SHAPES:
+        import jax
+
+        if jax.default_backend() != "cpu":
+            return f"{jax.devices()[0].device_kind}, Keras on JAX"
+    return f"{os.cpu_count()} CPU cores, Keras on {'JAX' if STATIC_SHAPES else 'TensorFlow'}"
+
+
+def _save(learner: Learner, progress: _Progress, run: Run) -> None:
+    values = {name: np.array(value.numpy(), order="C") for name, value in learner.state().items()}
+    packed = safetensors.numpy.save(values, {"progress": json.dumps(vars(progress))})
+    write_file(run.checkpoint / _STATE, packed)
+
+
+def _resume(learner: Learner, run: Run) -> _Progress:
+    if not (run.checkpoint / _STATE).exists():
+        return _Progress()
+    with safe_open(run.checkpoint / _STATE, "np") as stored:
+        for name, variable in learner.state().items():
+            variable.assign(stored.get_tensor(name))
+        progress = _Progress(**json.loads(stored.metadata()["progress"]))
+    progress.curves = {
+        name: [(step, value) for step, value in curve] for name, curve in progress.curves.items()
+    }
+    logger.info("Going on from step %d", progress.step)
+    return progress
