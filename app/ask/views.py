@@ -1,6 +1,8 @@
-"""The Ask page."""
+"""The Ask page. Its questions come from the public API, like anyone else's."""
 
 from flask import Blueprint, current_app, render_template
+
+from app.examples import EXAMPLES
 
 blueprint = Blueprint("ask", __name__)
 
@@ -13,4 +15,8 @@ def has_page(name: str) -> bool:
 
 @blueprint.get("/")
 def page() -> str:
-    return render_template("base.html")
+    examples = [
+        {"title": example.title, "text": example.text, "answer": example.spans[0].model_dump()}
+        for example in EXAMPLES
+    ]
+    return render_template("ask/page.html", examples=examples)

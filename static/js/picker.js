@@ -7,8 +7,8 @@ import { recall, remember } from "./storage.js";
 /** Dispatches "change" when the model changes, by the user's choice or with the default. */
 class ModelPicker extends EventTarget {
   #select = byId("model");
-  /** The entries of GET /api/models that write questions. */
-  models = [];
+  /** The last reply of GET /api/models. */
+  listing = { models: [] };
 
   constructor() {
     super();
@@ -18,6 +18,15 @@ class ModelPicker extends EventTarget {
     });
     // Without the list a request names no model, and the server's default answers.
     this.ready = this.refresh().catch(() => {});
+  }
+
+  /** The models that write questions. */
+  get models() {
+    return this.listing.models.filter(({ role }) => role === "generator");
+  }
+
+  get hasReader() {
+    return this.listing.models.some(({ name, ready }) => name === "reader" && ready);
   }
 
   get name() {
@@ -31,14 +40,13 @@ class ModelPicker extends EventTarget {
   }
 
   async refresh() {
-    const listing = await get("/api/models");
+    this.listing = await get("/api/models");
     const before = this.name;
-    this.models = listing.models.filter(({ role }) => role === "generator");
     const options = this.models.map(({ name, ready }) =>
       html("option", { value: name, disabled: !ready }, ready ? name : `${name} (not ready)`),
     );
     fill(this.#select, options);
-    this.name = listing.default;
+    this.name = this.listing.default;
     this.name = recall("model");
     if (before && before !== this.name) this.dispatchEvent(new Event("change"));
   }

@@ -1,0 +1,162 @@
+// The Ask page: selecting asks, and only the newest request may answer.
+
+import { latestOnly, pause, post, wasAborted } from "../api.js";
+import { byId, fill, html, notice, pageData } from "../dom.js";
+import { plural } from "../format.js";
+import { picker } from "../picker.js";
+import { recall, remember } from "../storage.js";
+import { Surface } from "../surface.js";
+import { acceptFiles } from "../upload.js";
+import { Draft } from "./draft.js";
+import { Panel } from "./panel.js";
+import { watchPreparation } from "./preparation.js";
+import { Suggestions } from "./suggestions.js";
+import { showVerdict } from "./verdict.js";
+
+const TYPING_PAUSE_MS = 600;
+
+const examples = pageData();
+const exampleButtons = document.querySelectorAll("[data-example]");
+const status = byId("document-status");
+const rerank = byId("rerank");
+const surface = new Surface(byId("document"));
+const draft = new Draft(surface, examples);
+const panel = new Panel(surface);
+const suggestions = new Suggestions(surface);
+const nextSignal = latestOnly();
+
+/** Ask about the draft's answer. Resolves with whether a question came. */
+async function ask(delay = 0) {
+  const signal = nextSignal();
+  const { answer } = draft;
+  if (!answer) {
+    if (surface.text.trim()) {
+      panel.showEmpty("Highlight an answer", "Select a name, a number or a phrase in your text.");
+    } else {
+      panel.showEmpty("Start with some text", "Paste it, open a file, or try an example.");
+    }
+    return false;
+  }
+  panel.showWaiting(answer);
+  try {
+    await Promise.all([picker.ready, pause(delay, signal)]);
+    const asked = {
+      document: surface.text,
+      answer_start: answer.start,
+      answer_end: answer.end,
+      model: picker.name,
+      rerank: rerank.checked && picker.hasReader,
+    };
+    const onWait = ({ message }) => panel.showWaiting(answer, message);
+    const generation = await post("/api/generate", asked, { signal, onWait });
+    draft.answer = generation.answer;
+    panel.showReply(generation);
+    return true;
+  } catch (error) {
+    const isRefusal = error.status === 413 || error.status === 422;
+    if (!wasAborted(error)) panel.showError(error.message, isRefusal ? null : () => ask());
+    return false;
+  }
+}
+
+function choose(span) {
+  draft.answer = span;
+  ask();
+}
+
+function showDraftControls() {
+  byId("restore").hidden = draft.previous === null;
+  exampleButtons.forEach((button, index) => (button.ariaPressed = index === draft.example));
+}
+
+async function openDraft() {
+  showDraftControls();
+  suggestions.reset();
+  if (draft.answer) surface.reveal(draft.answer);
+  if ((await ask()) && draft.example >= 0) panel.demonstrate();
+}
+
+function replaceDraft(next) {
+  fill(status);
+  draft.replace(next);
+  openDraft();
+}
+
+async function askNextSuggestion() {
+  try {
+    const isFound = await suggestions.chooseAfter(draft.answer?.end ?? surface.visible.start);
+    fill(status, !isFound && notice("neutral", "There is nothing to suggest in this text."));
+  } catch (error) {
+    if (!wasAborted(error)) fill(status, notice("error", error.message));
+  }
+}
+
+async function addToQuiz() {
+  const { shown } = panel;
+  const button = byId("add-to-quiz");
+  if (button.ariaDisabled === "true") return;
+  button.ariaDisabled = true;
+  try {
+    const quiz = await post("/quiz/add", shown);
+    if (shown !== panel.shown) return;
+    const link = html("a", { href: quiz.url }, quiz.title);
+    const size = `, which now has ${plural(quiz.count, "question")}.`;
+    fill(byId("quiz-status"), notice("good", "Added to ", link, size));
+  } catch (error) {
+    button.ariaDisabled = false;
+    fill(byId("quiz-status"), notice("error", error.message));
+  }
+}
+
+function showReader() {
+  rerank.disabled = !picker.hasReader;
+  rerank.checked = picker.hasReader && recall("rerank") === true;
+  showVerdict(panel.shown, picker.hasReader);
+}
+
+surface.addEventListener("select", ({ detail }) => choose(detail));
+surface.addEventListener("edit", () => {
+  fill(status);
+  showDraftControls();
+  ask(TYPING_PAUSE_MS);
+});
+suggestions.addEventListener("choose", ({ detail }) => {
+  surface.reveal(detail);
+  choose(detail);
+});
+draft.addEventListener("unsaved", () => {
+  fill(status, notice("warning", "This browser cannot keep the text, so a reload would lose it."));
+});
+panel.addEventListener("wording", () => {
+  fill(byId("quiz-status"));
+  byId("add-to-quiz").ariaDisabled = false;
+  showVerdict(panel.shown, picker.hasReader);
+});
+picker.addEventListener("change", () => ask());
+rerank.addEventListener("change", () => {
+  remember("rerank", rerank.checked);
+  ask();
+});
+
+exampleButtons.forEach((button, index) => {
+  button.addEventListener("click", () => replaceDraft(examples[index]));
+});
+byId("restore").addEventListener("click", () => {
+  replaceDraft(draft.previous);
+  surface.textarea.focus({ preventScroll: true });
+});
+byId("clear").addEventListener("click", () => {
+  replaceDraft({ text: "" });
+  surface.textarea.focus();
+});
+byId("next-suggestion").addEventListener("click", askNextSuggestion);
+byId("add-to-quiz").addEventListener("click", addToQuiz);
+acceptFiles({ button: byId("upload"), surface, status, onText: (text) => replaceDraft({ text }) });
+
+openDraft();
+await picker.ready;
+showReader();
+watchPreparation(byId("preparation"), async () => {
+  await picker.refresh();
+  showReader();
+});

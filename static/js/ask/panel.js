@@ -1,0 +1,136 @@
+// The Question card: its empty, waiting and error states, and a reply with its wordings.
+
+import { inspectUrl } from "../api.js";
+import { byId, fill, html, notice } from "../dom.js";
+import { legend, TracedQuestion } from "../question.js";
+import { TraceLink } from "../trace.js";
+import { explainLimits, explainQuestion, explainSource, explainToken } from "./explain.js";
+
+const spinner = () => html("span", { class: "spinner" });
+
+/** Dispatches "wording" whenever `shown` changes. */
+export class Panel extends EventTarget {
+  #surface;
+  #traced = new TracedQuestion(byId("question"));
+  #link;
+  #generation;
+  #question;
+  #sourceWords;
+  /** The wording on show, in the API's fields; null while there is none, or it is out of date. */
+  shown = null;
+
+  constructor(surface) {
+    super();
+    this.#surface = surface;
+    this.#link = new TraceLink(surface, this.#traced);
+    this.#traced.addEventListener("point", ({ detail }) => this.#explainToken(detail));
+    this.#link.addEventListener("lookup", ({ detail }) => {
+      if (detail === null) this.#explainToken(null);
+      else fill(byId("explanation"), explainSource(this.#question, this.#sourceWords, detail));
+    });
+  }
+
+  showEmpty(heading, advice) {
+    this.#retire();
+    this.#showPlaceholder(html("div", { class: "empty" }, html("strong", {}, heading), advice));
+  }
+
+  /** `retry` is given where trying again could help. */
+  showError(message, retry) {
+    this.#retire();
+    const button = retry && html("p", {}, html("button", { type: "button", onclick: retry }, "Try again"));
+    this.#showPlaceholder(html("div", { class: "stack" }, notice("error", message), button));
+  }
+
+  /** The last question stays, faded, so that the card does not jump between two quick replies. */
+  showWaiting(answer, message = "Writing a question…") {
+    this.#retire();
+    this.#surface.mark("answer", [answer]);
+    if (byId("result").hidden) {
+      this.#showPlaceholder(html("div", { class: "empty" }, spinner(), ` ${message}`));
+    } else {
+      fill(byId("byline"), spinner(), ` ${message}`);
+    }
+  }
+
+  showReply(generation) {
+    this.#generation = generation;
+    this.#sourceWords = generation.source.map((span) => this.#surface.offsets.slice(span));
+    fill(byId("placeholder")).hidden = true;
+    Object.assign(byId("result"), { hidden: false, inert: false, ariaBusy: "false" });
+    fill(byId("byline"), `by ${generation.model}`);
+    fill(byId("answer"), generation.answer.text);
+    fill(byId("warnings"), generation.warnings.map(({ message }) => notice("warning", message)));
+    this.#showWording(generation.questions[0]);
+  }
+
+  /** Trace the longest copied word, as if it were pointed at. */
+  demonstrate() {
+    const { tokens } = this.#question;
+    const [longest] = tokens
+      .filter((token) => token.copied_from !== null)
+      .sort((first, second) => second.text.length - first.text.length);
+    if (!longest) return;
+    this.#link.showToken(tokens.indexOf(longest));
+    this.#explainToken(tokens.indexOf(longest));
+  }
+
+  #showWording(question) {
+    const { answer, model, questions } = this.#generation;
+    this.#question = question;
+    this.#link.show(this.#generation, question);
+    this.#explainToken(null);
+    const limits = explainLimits(question.tokens);
+    fill(byId("legend"), legend(question.tokens), limits && html("p", { class: "hint" }, limits));
+    fill(byId("announcement"), question.text);
+
+    const others = questions.filter((other) => other !== question);
+    byId("others").hidden = others.length === 0;
+    fill(byId("wordings"), others.map((other, index) => this.#drawWording(other, index)));
+
+    this.shown = {
+      document: this.#surface.text,
+      answer_start: answer.start,
+      answer_end: answer.end,
+      question: question.text,
+      model,
+    };
+    this.#addressInspect();
+    this.dispatchEvent(new Event("wording"));
+  }
+
+  #drawWording(question, index) {
+    const onclick = () => {
+      this.#showWording(question);
+      byId("wordings").querySelectorAll("button")[index].focus();
+    };
+    return html("li", {}, html("button", { type: "button", onclick }, question.text));
+  }
+
+  #addressInspect() {
+    const { answer_start: start, answer_end: end, document, model, question } = this.shown;
+    const isBest = question === this.#generation.questions[0].text;
+    byId("inspect").href = inspectUrl({ document, start, end, model, question: isBest ? null : question });
+  }
+
+  #explainToken(index) {
+    if (!this.#question) return;
+    const token = this.#question.tokens[index];
+    const lines = token ? explainToken(token, this.#sourceWords) : explainQuestion(this.#question);
+    fill(byId("explanation"), lines);
+  }
+
+  #retire() {
+    this.#link.clear();
+    Object.assign(byId("result"), { inert: true, ariaBusy: "true" });
+    this.shown = null;
+    this.dispatchEvent(new Event("wording"));
+  }
+
+  #showPlaceholder(content) {
+    byId("result").hidden = true;
+    fill(byId("byline"));
+    fill(byId("announcement"));
+    fill(byId("placeholder"), content).hidden = false;
+  }
+}

@@ -1,0 +1,73 @@
+// Tells of models that the server is getting, or could not get.
+
+import { url } from "../api.js";
+import { fill, html, notice } from "../dom.js";
+import { fileSize } from "../format.js";
+import { isActive, watchJob } from "../jobs.js";
+import { picker } from "../picker.js";
+
+const list = new Intl.ListFormat("en-GB");
+const title = ({ name }) => (name === "reader" ? "the reader" : name);
+const titles = (models) => list.format(models.map(title));
+const modelsLink = () => html("a", { href: url("/models") }, "Models page");
+
+function activeNotice(models, bar) {
+  const sized = models.map((model) =>
+    model.download_bytes ? `${title(model)} (${fileSize(model.download_bytes)})` : title(model),
+  );
+  const text = html(
+    "p",
+    { role: "status" },
+    html("strong", {}, `Preparing ${list.format(sized)}.`),
+    ` This happens once, and ${picker.listing.default} answers meanwhile. See the `,
+    modelsLink(),
+    " for details.",
+  );
+  return notice("", html("div", { class: "stack tight" }, text, bar));
+}
+
+function failureNotice(models) {
+  const heading = html("strong", {}, `Could not get ${titles(models)}.`);
+  const advice = ` ${picker.listing.default} goes on working. Try again from the `;
+  return notice("warning", heading, ` ${models[0].job.error.message}`, advice, modelsLink(), ".");
+}
+
+function readyNotice(models) {
+  const { default: name } = picker.listing;
+  const isDefault = models.some((model) => model.name === name);
+  const heading = html("strong", {}, `Now ready: ${titles(models)}.`);
+  return notice("good", heading, isDefault && ` The default model is now ${name}.`);
+}
+
+/** Keep `element` up to date until every job has ended. `refresh` must renew the picker's listing. */
+export async function watchPreparation(element, refresh) {
+  const watched = picker.listing.models.filter(({ ready, job }) => !ready && isActive(job));
+  const shares = watched.map(() => 0);
+  const bar = html("progress", { max: watched.length, value: 0, "aria-label": "Preparing models" });
+
+  function draw() {
+    const { models } = picker.listing;
+    const missing = models.filter(({ ready }) => !ready);
+    const active = missing.filter(({ job }) => isActive(job));
+    const failed = missing.filter(({ job }) => job?.state === "failed");
+    const fresh = models.filter(({ name, ready }) => ready && watched.some((old) => old.name === name));
+    fill(
+      element,
+      fresh.length > 0 && readyNotice(fresh),
+      active.length > 0 && activeNotice(active, bar),
+      failed.length > 0 && failureNotice(failed),
+    );
+  }
+
+  async function watch({ job }, index) {
+    await watchJob(job.id, ({ progress }) => {
+      shares[index] = progress;
+      bar.value = shares.reduce((sum, share) => sum + share);
+    });
+    await refresh();
+    draw();
+  }
+
+  draw();
+  await Promise.all(watched.map(watch)).catch(({ message }) => fill(element, notice("error", message)));
+}

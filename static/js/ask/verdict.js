@@ -1,0 +1,37 @@
+// What the reader makes of the question on show. It is asked only once the question is there.
+
+import { latestOnly, pause, post, url, wasAborted } from "../api.js";
+import { byId, fill, html } from "../dom.js";
+
+// Someone who is moving from answer to answer should not keep the reader's cores busy.
+const PAUSE_MS = 200;
+
+const nextSignal = latestOnly();
+const show = (...children) => fill(byId("verdict"), children);
+const badge = (tone, text) => html("span", { class: `badge ${tone}` }, text);
+const aside = (...children) => html("span", { class: "muted" }, children);
+
+function describe({ found, reading }) {
+  if (found) return [badge("good", "✓ Found your answer"), aside(" from the question alone")];
+  if (!reading.text) return badge("warning", "Found no answer");
+  return [badge("warning", "Found another answer"), " ", html("q", {}, reading.text)];
+}
+
+/** `shown` is the panel's wording, or null. */
+export async function showVerdict(shown, hasReader) {
+  const signal = nextSignal();
+  if (!shown) return;
+  if (!hasReader) {
+    const link = html("a", { href: url("/models#model-reader") }, "the reader");
+    show(aside("Unchecked. Once ", link, " is ready, it answers each question as a test."));
+    return;
+  }
+  show(aside(html("span", { class: "spinner" }), " Answering the question from the document…"));
+  const { model, ...asked } = shown;
+  try {
+    await pause(PAUSE_MS, signal);
+    show(describe(await post("/api/check", asked, { signal })));
+  } catch (error) {
+    if (!wasAborted(error)) show(aside(`Unchecked. ${error.message}`));
+  }
+}
