@@ -6,12 +6,13 @@ from typing import TypeVar
 
 import pydantic
 import pydantic_core
-from flask import Response, request
+from flask import Response, abort, request
 
 from app.errors import RequestError
 from app.settings import MEGABYTE
 
 MAX_JSON_BYTES = 12 * MEGABYTE  # The longest document fits, even with every character escaped.
+MAX_JSON_VALUES = 50_000
 
 # A browser sends half a surrogate pair when an edit has cut an emoji in two.
 HIGH, LOW = rb"\\ud[89ab][0-9a-f]{2}", rb"\\ud[c-f][0-9a-f]{2}"
@@ -22,8 +23,10 @@ Schema = TypeVar("Schema", bound=pydantic.BaseModel)
 
 def read_json(schema: type[Schema], max_bytes: int = MAX_JSON_BYTES) -> Schema:
     """The request's body as `schema`. Half a surrogate pair is read as U+FFFD."""
-    request.max_content_length = max_bytes
+    request.max_content_length = max_bytes + 1  # A chunked body is cut there without an error.
     data = request.get_data().removeprefix(codecs.BOM_UTF8)
+    if len(data) > max_bytes:
+        abort(413)
     # An escaped backslash is respelled first, so that it cannot pass for the start of an escape.
     data = LONE_SURROGATE.sub(rb"\\ufffd", data.replace(rb"\\", rb"\u005c"))
     try:
@@ -33,7 +36,19 @@ def read_json(schema: type[Schema], max_bytes: int = MAX_JSON_BYTES) -> Schema:
         raise RequestError(400, "invalid_json", message) from None
     if not isinstance(body, dict):
         raise RequestError(400, "invalid_json", "Send a JSON object, in braces.")
+    _check_value_count(body)
     return schema.model_validate(body)
+
+
+def _check_value_count(body: dict[str, object]) -> None:
+    """Checking a value costs far more than parsing it, above all when it is wrong."""
+    values: list[object] = [body]
+    for value in values:
+        if isinstance(value, dict | list):
+            values.extend(value.values() if isinstance(value, dict) else value)
+        if len(values) > MAX_JSON_VALUES:
+            message = f"The request holds more than {MAX_JSON_VALUES:,} values. Send fewer."
+            raise RequestError(413, "too_many_values", message)
 
 
 def json_reply(body: pydantic.BaseModel, status: int = 200) -> Response:

@@ -10,15 +10,19 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
+from gunicorn.http.errors import ParseException
 
-from app.settings import Settings
+from app.settings import MEGABYTE, Settings
 
 SPARE_THREADS = 14  # For the pages that need no model, while the models' queue is full.
 RESTART_SECONDS = 1
+DISCARD_SECONDS = 10
 
 
 class JobWorker:
@@ -73,8 +77,21 @@ def gunicorn_options(settings: Settings) -> dict[str, Any]:
         "on_starting": on_starting,
         "when_ready": job_worker.start,
         "post_worker_init": _warm_up,
+        "post_request": _discard_unread_body,
         "on_exit": on_exit,
     }
+
+
+def _discard_unread_body(_worker: Any, _request: Any, environ: dict, response: Any) -> None:
+    """Let a refused client finish sending. Many read no reply until they have."""
+    if response is None or (response.status_code or 0) < 400:
+        return
+    connection, deadline = environ["gunicorn.socket"], time.monotonic() + DISCARD_SECONDS
+    with suppress(OSError, ParseException):
+        connection.settimeout(DISCARD_SECONDS)
+        while environ["wsgi.input"].read(MEGABYTE // 16) and time.monotonic() < deadline:
+            pass
+        connection.settimeout(None)
 
 
 def _warm_up(worker: Any) -> None:

@@ -45,7 +45,7 @@ def count_jobs() -> dict[str, int]:
     """How many jobs are in each state. There are no counts while the database is unavailable."""
     counts = sa.select(Job.state, sa.func.count()).group_by(Job.state)
     try:
-        return dict.fromkeys(get_args(State), 0) | dict(session.execute(counts).tuples().all())
+        return dict.fromkeys(get_args(State), 0) | dict(session.execute(counts).all())
     except sa.exc.OperationalError:
         return {}
 

@@ -41,6 +41,11 @@ def test_a_huge_body_is_refused(client):
     assert "12 MB" in response.json["error"]["message"]
 
 
+def test_a_body_of_countless_values_is_refused(client):
+    response = client.post("/api/generate", json={"changes": {"struck": [[0] * 300] * 300}})
+    assert (response.status_code, response.json["error"]["code"]) == (413, "too_many_values")
+
+
 def test_half_an_emoji_keeps_its_place_and_other_text_is_untouched(app):
     pieces = st.sampled_from(["\\", "u", "d83d", "\ud83d ", " \ude80", "🚀", "\0", '"', "é"])
 

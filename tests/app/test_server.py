@@ -5,6 +5,7 @@ import json
 import socket
 import sys
 import time
+import urllib.error
 import urllib.request
 from contextlib import suppress
 from pathlib import Path
@@ -90,6 +91,8 @@ def test_the_server_replaces_killed_workers_and_leaves_nothing_behind(python, as
     server = python("-m", "app", "serve", "--port", port)
     eventually(lambda: call(port, "/healthz"))
     before = call(port, "/api/generate", asked)
+    with pytest.raises(urllib.error.HTTPError, match="413"):
+        call(port, "/api/generate", {"document": "long " * 6_000_000})
     job = call(port, "/api/models/ace/prepare", {"now": True})
 
     killed = server.children()
