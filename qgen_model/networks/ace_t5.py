@@ -20,13 +20,10 @@ from qgen_model.networks.copy_head import (
     gather_rows,
 )
 from qgen_model.networks.t5 import T5
-from qgen_model.networks.t5_shape import T5Size
+from qgen_model.networks.t5_shape import INPUT_SCALE, T5Size
 
 if TYPE_CHECKING:
     from qgen_model.systems.t5 import Network
-
-# T5's embeddings are about ten times as large as its normalised states.
-INPUT_SCALE = 10.0
 
 
 class AceT5(layers.Layer):
