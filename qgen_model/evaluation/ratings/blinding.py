@@ -81,6 +81,13 @@ class Presenter:
         return None
 
 
+def is_unrelated(question: str, document: str) -> bool:
+    """Whether the question has words of substance, and the document has none of them."""
+    words = {word for word in _plain_words(question) if len(word) > 2} - FUNCTION_WORDS
+    lower = document.lower()
+    return len(words) > 1 and not any(word[:5] in lower for word in words)
+
+
 def _plain_words(question: str) -> list[str]:
     text = " ".join(clean(question).text.lower().split())
     for treebank, plain in _TREEBANK.items():

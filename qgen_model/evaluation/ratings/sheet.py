@@ -6,19 +6,15 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from qgen_model.data.tables import Row, column_name, read_table
+from qgen_model.data.files import MAX_BYTES, unpack_text
+from qgen_model.data.tables import Row, column_name, parse_table
 from qgen_model.errors import InputError
-
-KEYS = ["item", "system", "rater"]
-METRIC_PREFIX = "metric_"
-# Columns that may stand beside the criteria. A study's own export has them all.
-DETAILS = ["unit", "question", "answer", "seconds", "comment", "rated_at"]
+from qgen_model.evaluation.ratings.columns import ALIASES, KEYS, METRIC_PREFIX, is_reserved
 
 MAX_CRITERIA = 20
 MAX_POINTS = 101
 MAX_SYSTEMS = 50
 _BLANKS = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "null", "none"})
-_ALIASES = {f"{key}_{suffix}": key for key in KEYS for suffix in ("id", "name")}
 
 
 @dataclass(frozen=True)
@@ -44,7 +40,11 @@ class Sheet:
 
 
 def read_sheet(
-    data: bytes, name: str, criteria: Sequence[str] = (), scale: tuple[int, int] | None = None
+    data: bytes,
+    name: str,
+    criteria: Sequence[str] = (),
+    scale: tuple[int, int] | None = None,
+    max_bytes: int = MAX_BYTES,
 ) -> Sheet:
     """Read a table with the columns item, system and rater, and one for each criterion.
 
@@ -52,14 +52,14 @@ def read_sheet(
     runs from its lowest score to its highest.
     """
     criteria = list(dict.fromkeys(map(column_name, criteria)))
-    table = read_table(data, name, [*KEYS, *criteria], _ALIASES)
+    table = parse_table(unpack_text(data, name, max_bytes), name, [*KEYS, *criteria], ALIASES)
     if table.problems:
         raise InputError("bad_row", f"{name}, {table.problems[0]}.")
     if not table.rows:
         raise InputError("no_ratings", f"{name} has a header, but no ratings under it.")
     cells = _cells(table.rows)
     metrics = [column for column in cells if column.startswith(METRIC_PREFIX)]
-    others = [column for column in cells if column not in {*KEYS, *DETAILS, *metrics}]
+    others = [column for column in cells if not is_reserved(column)]
     chosen = criteria or [column for column in others if _holds_scores(cells[column])]
     if not 0 < len(chosen) <= MAX_CRITERIA:
         raise InputError(

@@ -104,8 +104,10 @@ def rater_table(report: Report) -> TextTable:
     )
 
 
-def rater_cells(figures: RaterFigures) -> list[str]:
+def rater_cells(figures: RaterFigures | None) -> list[str]:
     """The cells under `RATER_HEADINGS`."""
+    if figures is None:
+        return ["0", *[MISSING] * (len(RATER_HEADINGS) - 1)]
     return [
         str(figures.ratings),
         figure(figures.median_seconds, ".1f"),

@@ -1,0 +1,207 @@
+"""`qgen study`: set up a rating study, export its ratings, and report on any ratings."""
+
+import tomllib
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import click
+
+if TYPE_CHECKING:
+    from qgen_model.inference.generator import QuestionGenerator
+
+    from app.studies.design import Design
+    from app.studies.tables import Study
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+OUT = click.option(
+    "--out", type=click.File("wb", atomic=True), default="-", help="A file to write."
+)
+
+
+@click.group("study")
+def command() -> None:
+    """Run blind rating studies, and report on ratings."""
+
+
+@command.command()
+@click.argument("data", type=FILE)
+@click.option("--model", "models", multiple=True, help="A model's name or folder. Repeatable.")
+@click.option("--reference", is_flag=True, help="Also rate the data set's own questions.")
+@click.option(
+    "--predictions", multiple=True, metavar="[NAME=]FILE", help="A system's questions. Repeatable."
+)
+@click.option("--items", type=click.IntRange(1), default=100, show_default=True)
+@click.option("--seed", type=int, default=0, show_default=True, help="For the sample of items.")
+@click.option("--title")
+@click.option(
+    "--ratings", "ratings_per_question", type=int, help="For each question.  [default: 3]"
+)
+@click.option("--per-rater", "questions_per_rater", type=int, help="The most that one rater rates.")
+@click.option("--check-every", type=int, help="Make one question in this many an attention check.")
+@click.option("--completion-code", help="Shown at the end.  [default: a random one]")
+@click.option("--design", type=FILE, help="A TOML file of criteria, scale and instructions.")
+@click.option(
+    "--url", default="http://127.0.0.1:8000", show_default=True, help="Where qgen is served."
+)
+def create(
+    data: Path,
+    models: tuple[str, ...],
+    reference: bool,
+    predictions: tuple[str, ...],
+    items: int,
+    seed: int,
+    design: Path | None,
+    url: str,
+    **settings: Any,
+) -> None:
+    """Write and freeze a study's questions, and print its two links.
+
+    DATA is SQuAD JSON, or CSV or JSONL with a context, a question and an answer. Or it is a .txt
+    file of documents, parted by empty lines, with [[double brackets]] round each answer.
+    """
+    from qgen_model.commands._shared import load_generator
+
+    from app.factory import create_app
+    from app.studies.creating import create_study
+    from app.studies.sources import Sources, check_names
+    from qgen_model.data.files import read_file, unpack_text
+
+    chosen = _read_design(design, settings)
+    if data.suffix.lower() == ".txt":
+        sources = Sources.from_text(unpack_text(read_file(data), str(data)))
+    else:
+        sources = Sources.from_file(read_file(data), str(data))
+    if reference:
+        sources.add_reference()
+    for given in predictions:
+        name, _, file = ("", "", given) if Path(given).is_file() else given.rpartition("=")
+        sources.add_predictions(name or Path(file).stem, read_file(Path(file)), file)
+    sources.choose(items, seed)
+    names = [Path(model).resolve().name for model in models]
+    check_names(names)
+    generators = dict(zip(names, map(load_generator, models), strict=True))
+    with create_app().app_context():
+        study = create_study(chosen, sources, names)
+        _prepare(study, generators)
+        for note in study.notes:
+            click.echo(note, err=True)
+        click.echo(f"Owner (keep it secret): {url.rstrip('/')}/studies/{study.id}")
+        click.echo(f"Raters: {url.rstrip('/')}/rate/{study.invitation}")
+
+
+@command.command()
+@click.argument("study")
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["csv", "jsonl", "log", "markdown", "latex"]),
+    default="csv",
+    show_default=True,
+    help="The counted ratings, the log of every response, or the table.",
+)
+@OUT
+def export(study: str, kind: str, out: BinaryIO) -> None:
+    """Write a study's ratings or its table. STUDY is the owner's link, or the id at its end."""
+    from app.database import session
+    from app.factory import create_app
+    from app.studies.exports import EXPORTS
+    from app.studies.results import Results
+    from app.studies.tables import Study
+
+    with create_app().app_context():
+        found = session.get(Study, study.partition("#")[0].rstrip("/").rpartition("/")[2])
+        if found is None:
+            raise click.ClickException(
+                "There is no such study. Give the owner's link, with the server's QGEN_HOME and "
+                "QGEN_DATABASE_URL."
+            )
+        out.write(EXPORTS[kind].write(Results.of(found)).encode())
+
+
+@command.command()
+@click.argument("ratings", type=FILE)
+@click.option("--criteria", default="", help="The columns to report on, with commas between.")
+@click.option("--scale", type=(int, int), metavar="LOW HIGH", help="Default: the scores' range.")
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["text", "json", "html", "markdown", "latex"]),
+    default="text",
+    show_default=True,
+    help="The whole report (with plots in html), or the table alone in markdown or latex.",
+)
+@click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+@OUT
+def report(
+    ratings: Path,
+    criteria: str,
+    scale: tuple[int, int] | None,
+    kind: str,
+    as_json: bool,
+    out: BinaryIO,
+) -> None:
+    """Report on a CSV file with the columns item, system, rater, and one for each criterion."""
+    from qgen_model.data.files import read_file
+    from qgen_model.evaluation.ratings import tables
+    from qgen_model.evaluation.ratings.report import build_report
+    from qgen_model.evaluation.ratings.sheet import read_sheet
+
+    columns = [column for column in criteria.split(",") if column.strip()]
+    name = click.format_filename(ratings)
+    found = build_report(read_sheet(read_file(ratings), name, columns, scale))
+
+    def html() -> str:
+        from app.studies.display import standalone_page
+
+        return standalone_page(found, Path(name).name)
+
+    writers = {
+        "text": lambda: tables.full_markdown(found),
+        "json": lambda: found.model_dump_json(indent=2) + "\n",
+        "html": html,
+        "markdown": lambda: tables.markdown(tables.summary_table(found)),
+        "latex": lambda: tables.latex(tables.summary_table(found)),
+    }
+    out.write(writers["json" if as_json else kind]().encode())
+
+
+def _read_design(path: Path | None, settings: dict[str, Any]) -> "Design":
+    """The file's settings, under those of the command line."""
+    import pydantic
+
+    from app.errors import describe_invalid
+    from app.studies.design import Design
+    from qgen_model.data.files import read_file, unpack_text
+
+    given = {name: value for name, value in settings.items() if value is not None}
+    try:
+        saved = tomllib.loads(unpack_text(read_file(path), str(path), 2**20)) if path else {}
+        return Design.model_validate(saved | given)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise click.ClickException(f"{path} is not valid TOML: {error}.") from None
+    except pydantic.ValidationError as error:
+        raise click.ClickException(describe_invalid(error)) from None
+
+
+def _prepare(study: "Study", generators: dict[str, "QuestionGenerator"]) -> None:
+    """Do the job's work here. Nobody has the study's links yet, so a failed one is deleted."""
+    from qgen_model.progress import terminal_progress
+
+    from app.database import session
+    from app.studies.creating import delete_study
+    from app.studies.preparing import prepare
+
+    session.commit()
+    try:
+        with terminal_progress() as show:
+
+            def progress(share: float, message: str) -> None:
+                session.commit()
+                show(share, message)
+
+            prepare(study, generators.__getitem__, progress)
+        session.commit()
+    except BaseException:
+        session.rollback()
+        delete_study(study)
+        raise

@@ -1,0 +1,1 @@
+"""Blind rating studies: set-up, the raters' pages, and the results."""

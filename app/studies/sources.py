@@ -1,0 +1,144 @@
+"""Where a study's items and its given questions come from."""
+
+import functools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from app.examples import EXAMPLES
+from qgen_model.data.examples import Example, read_examples, sample, summarise
+from qgen_model.data.files import MAX_BYTES, storable
+from qgen_model.data.predictions import read_predictions
+from qgen_model.errors import InputError
+
+if TYPE_CHECKING:
+    from qgen_model.inference.answers import AnswerFinder
+
+REFERENCE = "reference"
+ANSWERS_PER_DOCUMENT = 3
+MAX_PASTED_CHARACTERS = 500_000
+MAX_DOCUMENT_CHARACTERS = 20_000  # A rater has to read it.
+
+_MARKED = re.compile(r"\[\[(?!\[)([^\n]{1,500}?)\]\]")
+
+
+@dataclass
+class Sources:
+    """The examples to choose from, and by system, the questions that come with them."""
+
+    examples: list[Example]
+    given: dict[str, dict[str, str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    @classmethod
+    def from_file(cls, data: bytes, name: str, max_bytes: int = MAX_BYTES) -> "Sources":
+        """A data set, as SQuAD JSON, JSON lines or a table."""
+        found = read_examples(data, name, max_bytes)
+        note = f"Rows of {name} that were left out: {summarise(found.problems)}."
+        return cls(found.examples, notes=[note] if found.problems else [])
+
+    @classmethod
+    def from_text(cls, text: str) -> "Sources":
+        """Documents parted by empty lines, with each answer in [[double brackets]].
+
+        Where a document marks none, the span model chooses its answers.
+        """
+        if len(text) > MAX_PASTED_CHARACTERS:
+            message = f"Give at most {MAX_PASTED_CHARACTERS:,} characters of documents."
+            raise InputError("document_too_long", message)
+        parts = re.split(r"\n\s*\n", re.sub(r"\r\n?", "\n", storable(text)))
+        documents = filter(None, map(str.strip, parts))
+        examples = [
+            example
+            for number, document in enumerate(documents, 1)
+            for example in _examples(document, f"d{number}")
+        ]
+        if not examples:
+            raise InputError("no_items", "Give some documents, with [[brackets]] round answers.")
+        return cls(examples)
+
+    @classmethod
+    def from_examples(cls) -> "Sources":
+        """The example documents, for the demo."""
+        return cls(
+            [
+                Example(f"{each.slug}-{number}", each.title, each.text, "", span.start, span.end)
+                for each in EXAMPLES
+                for number, span in enumerate(each.spans[:ANSWERS_PER_DOCUMENT], 1)
+            ]
+        )
+
+    def add_reference(self) -> None:
+        """Make the data set's own questions a system."""
+        if not all(example.question for example in self.examples):
+            raise InputError(
+                "no_reference",
+                "Plain documents have no reference questions. Use a data set, or leave it out.",
+            )
+        self._add(REFERENCE, {example.id: example.question for example in self.examples})
+
+    def add_predictions(
+        self, system: str, data: bytes, name: str, max_bytes: int = MAX_BYTES
+    ) -> None:
+        """Make a file of questions a system."""
+        if system.casefold() == REFERENCE:
+            raise InputError("bad_system", f"The name {REFERENCE} is taken. Rename {name}.")
+        found = read_predictions(data, name, self.examples, max_bytes)
+        self._add(system, found.questions)
+        self.notes += [f"{system}: {problem}" for problem in found.problems]
+
+    def choose(self, count: int | None, seed: int) -> None:
+        """Keep a seeded sample of the examples for which every given system has a question."""
+        whole = [
+            example
+            for example in self.examples
+            if all(questions.get(example.id) for questions in self.given.values())
+        ]
+        if not whole:
+            raise InputError("no_items", "No item has a question in every file of predictions.")
+        if len(whole) < len(self.examples):
+            self.notes.append(
+                f"The items were drawn from the {len(whole)} of {len(self.examples)} that have a "
+                "question in every file of predictions."
+            )
+        self.examples = sample(whole, count, seed)
+
+    def _add(self, system: str, questions: dict[str, str]) -> None:
+        check_names([*self.given, system])
+        self.given[system] = questions
+
+
+def check_names(systems: Sequence[str]) -> None:
+    """Refuse names that a report could not show, or could not tell apart."""
+    folded = [system.casefold() for system in systems]
+    for system in systems:
+        if not (system.isprintable() and 0 < len(system) <= 100):
+            raise InputError("bad_system", "Name each system, in one line of up to 100 characters.")
+        if folded.count(system.casefold()) > 1:
+            raise InputError("bad_system", f"Two systems are called {system}. Rename one.")
+
+
+def _examples(marked: str, title: str) -> Iterator[Example]:
+    document = _MARKED.sub(r"\1", marked)
+    if "[[" in document:
+        message = f"Document {title[1:]} opens [[ without closing it on the same line."
+        raise InputError("open_bracket", message)
+    spans = [
+        (match.start() - 4 * before, match.end() - 4 * (before + 1))
+        for before, match in enumerate(_MARKED.finditer(marked))
+    ]
+    for number, (start, end) in enumerate(spans or _suggested(document), 1):
+        yield Example(f"{title}-{number}", title, document, "", start, end)
+
+
+def _suggested(document: str) -> list[tuple[int, int]]:
+    found = _answer_finder().find(document[:MAX_DOCUMENT_CHARACTERS], ANSWERS_PER_DOCUMENT)
+    return sorted((answer.start, answer.end) for answer in found)
+
+
+@functools.cache
+def _answer_finder() -> "AnswerFinder":
+    from qgen_model.inference.answers import AnswerFinder
+
+    return AnswerFinder()

@@ -1,0 +1,129 @@
+"""A study's rows. Deleting the study deletes all the others."""
+
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Literal
+
+import sqlalchemy as sa
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from app.database import Base, StoredText, new_id, now
+from app.studies.design import Design
+from qgen_model.data.examples import Example
+
+State = Literal["preparing", "open", "closed"]
+CheckKind = Literal["scrambled", "swapped"]
+
+
+def _belongs_to(table: str, **options: Any) -> Mapped[Any]:
+    return mapped_column(sa.ForeignKey(f"{table}.id", ondelete="CASCADE"), **options)
+
+
+class Study(Base):
+    """`id` is the secret of the owner's link, and `invitation` that of the raters'."""
+
+    __tablename__ = "studies"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    invitation: Mapped[str] = mapped_column(unique=True, default=new_id)
+    visitor: Mapped[str | None] = mapped_column(index=True)
+    state: Mapped[State] = mapped_column(StoredText, default="preparing")
+    settings: Mapped[dict[str, Any]]
+    systems: Mapped[list[Any]]
+    models: Mapped[list[Any]]
+    """The systems whose questions qgen writes."""
+    notes: Mapped[list[Any]]
+    job_id: Mapped[str | None]
+    created: Mapped[datetime] = mapped_column(default=now)
+
+    @cached_property
+    def design(self) -> Design:
+        return Design.model_validate(self.settings)
+
+
+class Item(Base):
+    """A document with an answer. `reference` is empty where no person's question is known."""
+
+    __tablename__ = "study_items"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[str] = _belongs_to("studies", index=True)
+    name: Mapped[str]
+    title: Mapped[str]
+    document: Mapped[str]
+    answer_start: Mapped[int]
+    answer_end: Mapped[int]
+    reference: Mapped[str]
+
+    @property
+    def example(self) -> Example:
+        return Example(
+            self.name, self.title, self.document, self.reference, self.answer_start, self.answer_end
+        )
+
+
+class Question(Base):
+    """What a rater is shown: a question of one or more systems, or an attention check."""
+
+    __tablename__ = "study_questions"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[str] = _belongs_to("studies", index=True)
+    item_id: Mapped[int] = _belongs_to("study_items", index=True)
+    text: Mapped[str]
+    check: Mapped[CheckKind | None] = mapped_column("check_kind", StoredText)
+
+    item: Mapped[Item] = relationship()
+
+
+class Output(Base):
+    """A system's question for an item, as the system wrote it. It is empty if that failed."""
+
+    __tablename__ = "study_outputs"
+
+    item_id: Mapped[int] = _belongs_to("study_items", primary_key=True)
+    system: Mapped[str] = mapped_column(primary_key=True)
+    text: Mapped[str]
+    metrics: Mapped[dict[str, Any] | None]
+    question_id: Mapped[int | None] = _belongs_to("study_questions", index=True)
+
+    item: Mapped[Item] = relationship()
+    question: Mapped[Question | None] = relationship()
+
+
+class Rater(Base):
+    """Someone known by the id in their link, or else by their browser's cookie."""
+
+    __tablename__ = "study_raters"
+    __table_args__ = (sa.UniqueConstraint("study_id", "link_id"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study_id: Mapped[str] = _belongs_to("studies")
+    name: Mapped[str]
+    visitor: Mapped[str]
+    link_id: Mapped[str | None]
+    platform_session: Mapped[str | None]
+    left_out: Mapped[bool] = mapped_column(default=False)
+
+
+class Assignment(Base):
+    """One question given to one rater: held until `held_until`, then rated or skipped."""
+
+    __tablename__ = "study_assignments"
+    __table_args__ = (sa.UniqueConstraint("question_id", "rater_id"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    question_id: Mapped[int] = _belongs_to("study_questions")
+    rater_id: Mapped[int] = _belongs_to("study_raters", index=True)
+    held_until: Mapped[datetime | None]
+    position: Mapped[int | None]
+    """From 1, in the order of the rater's first responses. Null until there is a response."""
+    visitor: Mapped[str | None]
+    """The browser that responded, and the only one that may see or change the response."""
+    scores: Mapped[list[Any]] = mapped_column(default=list)
+    rated_at: Mapped[datetime | None]
+    skip_reason: Mapped[str] = mapped_column(default="")
+    comment: Mapped[str] = mapped_column(default="")
+    seconds: Mapped[float | None]
+
+    question: Mapped[Question] = relationship()

@@ -1,0 +1,246 @@
+"""Setting up a study, and its owner's page. Whoever has the owner's link is the owner.
+
+The statistics are imported where they are needed, so that a rating page never waits for them.
+"""
+
+from pathlib import PurePath
+from typing import Any
+
+import sqlalchemy as sa
+from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from pydantic import BaseModel, Field
+
+from app.database import lock, session
+from app.errors import RequestError
+from app.jobs.queue import cancel_job
+from app.jobs.tables import Job
+from app.security import visitor_id
+from app.settings import MEGABYTE, current_settings
+from app.studies import creating, rating_views
+from app.studies.design import MAX_CRITERIA, MAX_POINTS, Design
+from app.studies.jobs import start_preparing
+from app.studies.sources import Sources
+from app.studies.tables import Rater, Study
+from qgen_model.errors import InputError
+
+MAX_RATINGS_BYTES = 10 * MEGABYTE
+
+blueprint = Blueprint("studies", __name__)
+blueprint.register_blueprint(rating_views.blueprint)
+
+
+class Sampling(BaseModel):
+    """How many items to draw, and with which seed."""
+
+    count: int | None = Field(None, ge=1, le=creating.MAX_ITEMS)
+    seed: int = Field(0, ge=0, lt=2**32)
+
+
+@blueprint.after_request
+def keep_private(response: Response) -> Response:
+    """Keep secret links out of caches and search engines."""
+    response.cache_control.no_store = True
+    response.headers["X-Robots-Tag"] = "noindex"
+    return response
+
+
+@blueprint.get("/studies")
+def page() -> str:
+    """The visitor's studies, and the ways to start one."""
+    return render_template("studies/index.html", **listing())
+
+
+@blueprint.get("/studies.json")
+def listing() -> dict[str, Any]:
+    """The studies that were made in this browser."""
+    own = sa.select(Study).where(Study.visitor == visitor_id()).order_by(Study.created.desc())
+    return {"studies": [_outline(study) for study in session.scalars(own)]}
+
+
+@blueprint.get("/studies/new")
+def new() -> str:
+    """The set-up form."""
+    return render_template("studies/new.html", choices=choices())
+
+
+@blueprint.get("/studies/new.json")
+def choices() -> dict[str, Any]:
+    """The form's defaults and limits."""
+    return {
+        "design": Design().model_dump(),
+        "models": creating.ready_models(),
+        "max_criteria": MAX_CRITERIA,
+        "max_points": MAX_POINTS,
+        "max_items": creating.MAX_ITEMS,
+    }
+
+
+@blueprint.post("/studies")
+def create() -> ResponseReturnValue:
+    """Make a study from the set-up form, and start writing its questions."""
+    form = request.form
+    design = Design.model_validate_json(form.get("design", "{}"))
+    sampling = Sampling.model_validate({name: value for name, value in form.items() if value})
+    models = form.getlist("models")
+    if unknown := set(models) - set(creating.ready_models()):
+        message = f"{min(unknown)[:60]} is not an installed model. See the Models page."
+        raise InputError("unknown_model", message)
+    sources = _read_sources()
+    sources.choose(sampling.count, sampling.seed)
+    study = creating.create_study(design, sources, models)
+    start_preparing(study)
+    return _outline(study), 201
+
+
+@blueprint.post("/studies/demo")
+def demo() -> ResponseReturnValue:
+    """Make a small study of the installed models on the example documents."""
+    design = Design(title="Demo study", ratings_per_question=2)
+    models = creating.ready_models()[: creating.MAX_SYSTEMS]
+    study = creating.create_study(design, Sources.from_examples(), models)
+    start_preparing(study)
+    return _back_to(study)
+
+
+@blueprint.post("/studies/report")
+def outside_report() -> ResponseReturnValue:
+    """The report on a file of ratings that were collected elsewhere. Nothing is stored."""
+    from app.studies.display import lay_out
+    from qgen_model.evaluation.ratings.report import build_report
+    from qgen_model.evaluation.ratings.sheet import read_sheet
+
+    request.max_content_length = MAX_RATINGS_BYTES
+    upload = request.files.get("ratings")
+    if not upload or not upload.filename:
+        raise InputError("no_file", "Choose a CSV file of ratings.")
+    report = build_report(read_sheet(upload.read(), upload.filename, max_bytes=MAX_RATINGS_BYTES))
+    if request.accept_mimetypes.best == "application/json":
+        return report.model_dump()
+    return render_template("studies/outside.html", name=upload.filename, shown=lay_out(report))
+
+
+@blueprint.get("/studies/<study_id>")
+def results(study_id: str) -> str:
+    """The owner's page: the links, the progress, the report and the raters."""
+    from app.studies.display import lay_out, lay_out_raters
+    from app.studies.results import Results
+
+    study = session.get_one(Study, study_id)
+    outline = _outline(study)
+    if study.state == "preparing":
+        return render_template("studies/preparing.html", study=outline, job=_job(study))
+    summary = Results.of(study).summary()
+    return render_template(
+        "studies/results.html",
+        study=outline,
+        summary=summary,
+        shown=summary.report and lay_out(summary.report),
+        raters=lay_out_raters(summary.raters),
+    )
+
+
+@blueprint.get("/studies/<study_id>.json")
+def results_json(study_id: str) -> dict[str, Any]:
+    """Everything on the owner's page."""
+    from app.studies.results import Results
+
+    study = session.get_one(Study, study_id)
+    return _outline(study) | {"job": _job(study)} | Results.of(study).summary().model_dump()
+
+
+@blueprint.get("/studies/<study_id>/export/<kind>")
+def export(study_id: str, kind: str) -> Response:
+    """One of the study's files."""
+    from app.studies.exports import EXPORTS
+    from app.studies.results import Results
+
+    chosen = EXPORTS.get(kind) or abort(404)
+    text = chosen.write(Results.of(session.get_one(Study, study_id)))
+    response = Response(text, mimetype=chosen.media_type)
+    response.headers.set("Content-Disposition", "attachment", filename=chosen.file_name)
+    return response
+
+
+@blueprint.post("/studies/<study_id>/resume")
+def resume(study_id: str) -> ResponseReturnValue:
+    """Go on writing the questions, after a failure or a cancel."""
+    study = session.get_one(Study, study_id)
+    lock(study)
+    if study.state == "preparing":
+        if study.job_id:
+            cancel_job(study.job_id)
+        start_preparing(study)
+    return _back_to(study)
+
+
+@blueprint.post("/studies/<study_id>/state")
+def set_state(study_id: str) -> ResponseReturnValue:
+    """Close the study, or open it again."""
+    study = session.get_one(Study, study_id)
+    lock(study)
+    if study.state == "preparing":
+        raise RequestError(409, "not_open", "Wait until the study's questions are written.")
+    study.state = "closed" if _choice("state", "open", "closed") == "closed" else "open"
+    session.commit()
+    return _back_to(study)
+
+
+@blueprint.post("/studies/<study_id>/raters/<int(max=1000000000):rater_id>")
+def set_rater(study_id: str, rater_id: int) -> ResponseReturnValue:
+    """Leave a rater out of the results, or undo that."""
+    study = session.get_one(Study, study_id)
+    lock(study)
+    own = sa.select(Rater).where(Rater.study_id == study.id, Rater.id == rater_id)
+    session.scalars(own).one().left_out = _choice("left_out", "yes", "no") == "yes"
+    session.commit()
+    return _back_to(study, _anchor="raters")
+
+
+@blueprint.post("/studies/<study_id>/delete")
+def delete(study_id: str) -> ResponseReturnValue:
+    """Delete the study and all its ratings."""
+    creating.delete_study(session.get_one(Study, study_id))
+    flash("The study and its ratings are deleted.", "good")
+    return redirect(url_for("studies.page"), 303)
+
+
+def _read_sources() -> Sources:
+    max_bytes = current_settings().upload_megabytes * MEGABYTE
+    if (data := request.files.get("data")) and data.filename:
+        sources = Sources.from_file(data.read(), data.filename, max_bytes)
+    else:
+        sources = Sources.from_text(request.form.get("documents", ""))
+    if request.form.get("reference"):
+        sources.add_reference()
+    for upload in request.files.getlist("predictions"):
+        if name := upload.filename:
+            sources.add_predictions(PurePath(name).stem, upload.read(), name, max_bytes)
+    return sources
+
+
+def _choice(field: str, *allowed: str) -> str:
+    if request.form.get(field) not in allowed:
+        raise InputError("invalid_request", f"Set {field} to {' or '.join(allowed)}.")
+    return request.form[field]
+
+
+def _outline(study: Study) -> dict[str, Any]:
+    return {
+        "id": study.id,
+        "state": study.state,
+        "created": study.created.date().isoformat(),
+        "design": study.settings,
+        "systems": study.systems,
+        "notes": study.notes,
+        "owner_url": url_for("studies.results", study_id=study.id, _external=True),
+        "rater_url": url_for("studies.rating.page", invitation=study.invitation, _external=True),
+    }
+
+
+def _job(study: Study) -> dict[str, Any] | None:
+    return session.get_one(Job, study.job_id).status() if study.job_id else None
+
+
+def _back_to(study: Study, **place: Any) -> ResponseReturnValue:
+    return redirect(url_for("studies.results", study_id=study.id, **place), 303)

@@ -1,0 +1,177 @@
+import csv
+import io
+import json
+
+import pytest
+import sqlalchemy as sa
+
+from app.database import session
+from app.studies import preparing, tables
+from qgen_model.errors import ModelError
+
+SCORES = {"In": 5, "When": 4, "What": 1}
+
+
+def judge(screen):
+    score = SCORES[screen["question"].split()[0]]
+    return [score, max(1, score - int(screen["document"][-2]) % 2)]
+
+
+def test_the_demo_runs_the_installed_models_and_starts_with_no_ratings(client, run_jobs):
+    path = client.post("/studies/demo").location
+    assert "Writing the questions" in client.get(path).text
+    run_jobs()
+    summary = client.get(f"{path}.json").json
+    assert summary["state"] == "open" and "ace" in summary["systems"]
+    assert summary["questions"] >= summary["item_count"] == 12
+    assert (summary["ratings"], summary["report"]) == (0, None)
+    assert "No ratings yet" in client.get(path).text
+    assert client.get(f"{path}/export/latex").json["error"]["code"] == "no_ratings"
+    assert client.get(f"{path}/export/csv").text.count("\n") == 1
+
+
+def test_pasted_documents_take_marked_or_suggested_answers(make_study, new_rater):
+    documents = (
+        "The 🚋 ran from [[Leith]] in [[1921]].\r\n\r\n"
+        "Marie Curie won the Nobel Prize in 1903, and moved to Paris with two daughters."
+    )
+    study = make_study({"documents": documents, "models": "ace"})
+    screens = new_rater(study).rate()
+    answers = {
+        screen["document"][screen["answer"]["start"] : screen["answer"]["end"]]
+        for screen in screens
+    }
+    assert len(answers) == 5 and {"Leith", "1921"} < answers
+    assert {row["answer"] for row in study.rows()} == answers
+    assert "metric_copy_probability" in study.rows()[0] and "metric_bleu" not in study.rows()[0]
+
+
+def test_the_seed_decides_the_sample(make_study, study_form, new_rater):
+    def items(seed):
+        study = make_study(study_form(items=20) | {"count": 3, "seed": seed})
+        return {screen["document"] for screen in new_rater(study).rate(3)}
+
+    assert items(1) == items(1) != items(2)
+
+
+def test_a_failed_job_goes_on_from_what_it_saved(
+    make_study, study_form, new_rater, run_jobs, monkeypatch
+):
+    steps, write = [], preparing._write
+
+    def fail_once(study, system, items, generator):
+        steps.append(len(items))
+        if len(steps) == 2:
+            raise ModelError("damaged_model", "The model is damaged.")
+        write(study, system, items, generator)
+
+    monkeypatch.setattr(preparing, "_write", fail_once)
+    study = make_study(study_form(items=12) | {"models": "ace"})
+    assert "The model is damaged." in study.client.get(study.path).text
+    assert new_rater(study).next()["error"]["code"] == "not_open"
+    study.post("resume")
+    run_jobs()
+    assert steps == [10, 2, 2]
+    assert (study.summary()["state"], study.summary()["item_count"]) == ("open", 12)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"models": "../ace"}, "not an installed model"),
+        ({"reference": "", "predictions": []}, "Choose from 1 to"),
+        ({"data": "", "documents": "Made in [[1921]]."}, "no reference questions"),
+        ({"data": "", "documents": "Made in [[1921."}, "without closing it"),
+        ({"count": "many"}, "count"),
+        ({"design": "{"}, "Invalid JSON"),
+        ({"design": '{"highest": 1}'}, "from 2 to 10 points"),
+        ({"design": '{"criteria": [{"name": "System"}]}'}, "cannot be called System"),
+        ({"design": '{"criteria": [{"name": "A b"}, {"name": "a-B"}]}'}, "Two criteria"),
+        ({"design": '{"criteria": [{"name": "A", "points": ["Bad"]}]}'}, "describes 1 points"),
+    ],
+)
+def test_a_bad_set_up_is_refused_with_its_cause(client, study_form, change, message):
+    reply = client.post("/studies", data=study_form() | change)
+    assert reply.status_code == 422 and message in reply.json["error"]["message"]
+    assert client.get("/studies.json").json == {"studies": []}
+
+
+def test_the_criteria_and_the_scale_can_be_changed(make_study, new_rater):
+    study = make_study(criteria=[{"name": "Worth asking?"}], lowest=0, highest=1)
+    new_rater(study).rate(1, judge=lambda screen: [0])
+    assert study.rows()[0]["worth_asking"] == 0
+    assert study.summary()["report"]["criteria"]["worth_asking"]["points"] == [0, 1]
+    assert "Too few ratings" in study.client.get(study.path).text
+
+
+def test_the_exported_csv_gives_the_same_report(make_study, new_rater):
+    study = make_study(wordings={"twin": "When was it that the {} {}?"})
+    for _ in range(2):
+        new_rater(study).rate(judge=judge, seconds=3)
+    report = study.summary()["report"]
+    fluency = report["criteria"]["fluency"]
+    means = {name: scores["mean"] for name, scores in fluency["systems"].items()}
+    assert means == {"reference": 5, "careful": 4, "twin": 4, "hasty": 1}
+    assert fluency["fleiss_kappa"] == 1
+    # The reference is not scored against itself.
+    assert fluency["correlations"]["f1"]["questions"] == 16
+    assert fluency["correlations"]["f1"]["spearman"] > 0.9
+    again = study.client.post(
+        "/studies/report",
+        data={"ratings": (io.BytesIO(study.export("csv").encode()), "ratings.csv")},
+        headers={"Accept": "application/json"},
+    )
+
+    def rounded(found):
+        return json.loads(json.dumps(found), parse_float=lambda text: round(float(text), 9))
+
+    assert rounded(again.json) == rounded(report)
+
+
+def test_leaving_a_rater_out_reopens_their_questions_and_can_be_undone(make_study, new_rater):
+    study = make_study(items=2, ratings_per_question=1)
+    new_rater(study, rater="first").rate(judge=judge)
+    before = study.summary()
+    action = f"raters/{before['raters'][0]['id']}"
+    assert make_study(items=1).post(action, left_out="yes").status_code == 404
+    study.post(action, left_out="yes")
+    assert study.summary()["report"] is None
+    assert study.summary()["raters"][0]["figures"]["ratings"] == 6
+    assert len(new_rater(study, rater="second").rate()) == 6
+    assert {row["rater"] for row in study.rows()} == {"second"}
+    study.post(action, left_out="no")
+    assert study.summary()["report"] == before["report"]
+
+
+def test_text_stays_text(make_study, new_rater):
+    study = make_study(items=1, wordings={"=a_b&<i>": "Why {} {}?"}, title="<script>\0")
+    comment = '=SUM(1, 2)\n"<script>" é \ud83d'
+    new_rater(study, rater="@home").rate(comment=comment)
+    row = next(csv.DictReader(io.StringIO(study.export("csv"))))
+    assert (row["system"], row["rater"]) == ("'=a_b&<i>", "'@home")
+    assert row["comment"] == "'" + comment.replace("\ud83d", "\ufffd")
+    assert r"=a\_b\&\textless{}i\textgreater{} & 4.00" in study.export("latex")
+    assert r"=a\_b\&\<i\>" in study.export("markdown")
+    page = study.client.get(study.path).text
+    assert "<script>" not in page and "&<i>" not in page
+
+
+def test_deleting_removes_every_row(app, make_study, new_rater):
+    study = make_study(check_every=2)
+    rater = new_rater(study)
+    rater.rate(3)
+    study.post("delete")
+    assert study.client.get(study.path).status_code == 404
+    assert rater.next()["error"]["code"] == "not_found"
+    with app.app_context():
+        for table in (tables.Item, tables.Output, tables.Question, tables.Rater, tables.Assignment):
+            assert session.scalar(sa.select(sa.func.count()).select_from(table)) == 0
+
+
+def test_forms_need_their_token_and_calls_their_own_site(app, make_study):
+    study, stranger = make_study(items=1), app.test_client()
+    for path in ("/studies", "/studies/demo", f"{study.path}/delete", f"{study.path}/state"):
+        assert stranger.post(path, data={"state": "closed"}).json["error"]["code"] == "csrf"
+    elsewhere = {"Sec-Fetch-Site": "cross-site"}
+    assert stranger.post(f"{study.rater_path}/next", json={}, headers=elsewhere).status_code == 403
+    assert study.summary()["state"] == "open"

@@ -1,0 +1,169 @@
+import json
+from collections import Counter
+from datetime import timedelta
+
+import pytest
+
+from app.database import now
+from app.studies import assigning
+
+
+@pytest.fixture
+def an_hour_passes(monkeypatch):
+    return lambda: monkeypatch.setattr(assigning, "now", lambda: now() + timedelta(hours=1))
+
+
+def test_a_rater_is_told_nothing_of_systems_checks_or_results(make_study, new_rater):
+    study = make_study(check_every=3)
+    rater = new_rater(study)
+    screens = rater.rate()
+    pages = [rater.client.get(study.rater_path + suffix).text for suffix in ("", ".json")]
+    seen = json.dumps(screens) + "".join(pages)
+    for secret in (study.id, "careful", "hasty", "reference", "scrambled", "swapped"):
+        assert secret not in seen
+    assert study.summary()["design"]["completion_code"] not in seen
+    assert all(screen["question"][0].isupper() for screen in screens)
+    assert not any(" ?" in screen["question"] for screen in screens)
+    # The count moves on a check as on any question.
+    assert [screen["number"] for screen in screens] == list(range(1, len(screens) + 1))
+    assert {screen["total"] for screen in screens} == {len(screens)}
+    invitation = study.rater_path.rpartition("/")[2]
+    assert rater.client.get(f"/studies/{invitation}").status_code == 404
+    assert rater.client.get("/studies.json").json == {"studies": []}
+
+
+def test_a_rater_sees_systems_equally_in_no_fixed_order_and_items_before_repeats(
+    make_study, new_rater
+):
+    study = make_study(items=30)
+    screens = new_rater(study).rate(30)
+    order = [screen["question"].split()[0] for screen in screens]
+    counts = Counter(order)
+    assert len(counts) == 3 and max(counts.values()) - min(counts.values()) <= 2
+    assert order != order[:3] * 10
+    assert len({screen["document"] for screen in screens}) == 30
+
+
+def test_raters_with_a_quota_complete_the_study(make_study, new_rater):
+    study = make_study(items=6, ratings_per_question=2, questions_per_rater=9)
+    assert [len(new_rater(study).rate()) for _ in range(5)] == [9, 9, 9, 9, 0]
+    assert set(Counter((row["item"], row["system"]) for row in study.rows()).values()) == {2}
+
+
+def test_the_same_question_is_rated_once_and_counts_for_each_system(make_study, new_rater):
+    study = make_study(items=2, wordings={"hasty": "when was it that the {} {} ?"})
+    assert len(new_rater(study).rate()) == 4
+    assert Counter(row["system"] for row in study.rows()) == dict.fromkeys(
+        ["careful", "hasty", "reference"], 2
+    )
+
+
+def test_a_rater_who_returns_goes_on_where_they_stopped(make_study, new_rater, an_hour_passes):
+    rater = new_rater(make_study())
+    rater.rate(2)
+    left = rater.next()
+    assert rater.next() == left and left["number"] == 3
+    an_hour_passes()
+    assert rater.next() == left
+
+
+def test_an_abandoned_question_goes_back_to_the_pool(make_study, new_rater, an_hour_passes):
+    study = make_study(items=1, ratings_per_question=1)
+    slow, quick = new_rater(study, rater="slow"), new_rater(study, rater="quick")
+    held = slow.next()
+    assert len(quick.rate()) == 2 and quick.next()["may_get_more"]
+    an_hour_passes()
+    assert [screen["question"] for screen in quick.rate()] == [held["question"]]
+    assert slow.next()["state"] == "finished"
+    # A rating that arrives after all is kept, but the question has its number.
+    assert slow.respond(held, scores=[1, 1]).status_code == 200
+    assert {row["rater"] for row in study.rows()} == {"quick"}
+    assert Counter(row["status"] for row in study.rows("log")) == {"counted": 3, "surplus": 1}
+
+
+def test_a_retry_stores_one_rating_and_going_back_corrects_it(make_study, new_rater):
+    study = make_study()
+    rater = new_rater(study)
+    first = rater.next()
+    for _ in range(2):
+        assert rater.respond(first, scores=[2, 3], seconds=4.5).json == {"stored": True}
+    second = rater.next()
+    earlier = rater.call("GET", f"questions/{second['previous']}").json
+    assert (earlier["id"], earlier["response"]["scores"]) == (first["id"], [2, 3])
+    rater.respond(earlier, scores=[5, 3], seconds=1, comment="Second thoughts")
+    assert rater.next() == second
+    [row] = study.rows()
+    assert (row["fluency"], row["seconds"], row["comment"]) == (5, 4.5, "Second thoughts")
+
+
+def test_a_skipped_question_goes_to_someone_else(make_study, new_rater):
+    study = make_study(items=1, ratings_per_question=1)
+    rater = new_rater(study)
+    skipped = rater.next()
+    rater.respond(skipped, skip_reason="Too hard")
+    assert len(rater.rate()) == 2
+    assert [screen["question"] for screen in new_rater(study).rate()] == [skipped["question"]]
+    assert study.summary()["remarks"][0]["skip_reason"] == "Too hard"
+
+
+def test_checks_catch_a_careless_rater_and_stay_out_of_the_results(make_study, new_rater):
+    study = make_study(check_every=3)
+
+    def read_carefully(screen):
+        words = screen["question"].lower().rstrip("?").split()
+        subject_and_verb = " ".join(screen["document"].split()[1:3])
+        return [5, 5] if subject_and_verb in " ".join(words) else [2, 2]
+
+    new_rater(study, rater="attentive").rate(judge=read_carefully)
+    new_rater(study, rater="careless").rate(judge=lambda screen: [5, 5])
+    attentive, careless = study.summary()["raters"]
+    assert attentive["checks_passed"] == attentive["checks"] >= 10
+    assert careless["checks_passed"] == 0 and careless["checks"] >= 10
+    assert {row["check"] for row in study.rows("log")} == {None, "scrambled", "swapped"}
+    assert [row["fluency"] for row in study.rows()] == [5] * 48
+
+
+def test_a_prolific_rater_is_known_by_the_link_and_gets_the_code(make_study, new_rater):
+    study = make_study(questions_per_rater=3, completion_code="C0DE")
+    link = {"PROLIFIC_PID": "p1", "STUDY_ID": "s", "SESSION_ID": "session"}
+    [first] = new_rater(study, **link).rate(1)
+    assert new_rater(study, PROLIFIC_PID="p1").next()["error"]["code"] == "other_session"
+    phone = new_rater(study, **link)
+    assert phone.call("GET", f"questions/{first['id']}").status_code == 404
+    assert [screen["number"] for screen in phone.rate()] == [2, 3]
+    assert phone.next()["completion_code"] == "C0DE"
+    assert {row["rater"] for row in study.rows()} == {"p1"}
+
+
+def test_raters_are_kept_apart(make_study, new_rater):
+    study = make_study()
+    first, second = (new_rater(study, PROLIFIC_PID="{{%PROLIFIC_PID%}}") for _ in range(2))
+    theirs = first.next(name="Sam")
+    assert second.next(name="sam")["rater"] == "sam (2)"
+    assert second.call("GET", f"questions/{theirs['id']}").status_code == 404
+    assert second.respond(theirs, scores=[1, 1]).status_code == 404
+
+
+@pytest.mark.parametrize(
+    "response",
+    [{}, {"scores": [3]}, {"scores": [3, 6]}, {"scores": [3, 3], "skip_reason": "Both"}],
+)
+def test_a_bad_response_is_refused(make_study, new_rater, response):
+    study = make_study(items=1)
+    rater = new_rater(study)
+    assert rater.respond(rater.next(), **response).status_code == 422
+    assert study.rows("log") == []
+
+
+def test_a_closed_study_takes_nothing_new(make_study, new_rater):
+    study = make_study()
+    rater = new_rater(study)
+    [rated] = rater.rate(1)
+    waiting = rater.next()
+    study.post("state", state="closed")
+    assert rater.respond(rated, scores=[4, 4]).status_code == 200  # A retry of a stored one.
+    assert rater.respond(waiting, scores=[4, 4]).json["error"]["code"] == "closed"
+    assert rater.next()["state"] == "closed" and rater.next()["completion_code"]
+    assert new_rater(study).next()["error"]["code"] == "closed"
+    study.post("state", state="open")
+    assert rater.next() == waiting
