@@ -136,7 +136,6 @@ def warm_up() -> None:
 
 def reader() -> Reader:
     """The model that answers questions."""
-
     return current_pool().lend(READER, Reader.load)
 
 

@@ -1,4 +1,7 @@
-"""Carries out the API's requests on the pool's models."""
+"""Carries out the API's requests on the pool's models.
+
+Each takes its model first, so that searching a long document also waits for a turn.
+"""
 
 from app import pool
 from app.api.schemas import CheckRequest, GenerateRequest, ScoreRequest, Verdict
@@ -12,8 +15,8 @@ RERANKED_WORDINGS = 4  # The fewest that the reader chooses from, however few ar
 
 def generate(asked: GenerateRequest) -> Generation:
     """Questions about the selection."""
-    start, end, notices = asked.locate()
     model = pool.generator(asked.model)
+    start, end, notices = asked.locate()
     options = asked.options()
     if asked.rerank:
         options["count"] = max(asked.count, RERANKED_WORDINGS)
@@ -34,8 +37,8 @@ def _keep_first(generation: Generation, count: int) -> None:
 
 def score(asked: ScoreRequest) -> Generation:
     """The model's figures for a given question, by teacher forcing."""
-    start, end, notices = asked.locate()
     model = pool.generator(asked.model)
+    start, end, notices = asked.locate()
     generation = model.score(asked.document, start, end, asked.question, **asked.options())
     generation.warnings = notices + generation.warnings
     return generation
@@ -43,7 +46,8 @@ def score(asked: ScoreRequest) -> Generation:
 
 def check(asked: CheckRequest) -> Verdict:
     """The reader's answer to a question, beside the selection grown to whole words."""
+    reader = pool.reader()
     start, end, _ = asked.locate()
     _, answer, _ = select(asked.document, start, end, Window())
-    checked = pool.reader().check(asked.document, asked.question, answer.start, answer.end)
+    checked = reader.check(asked.document, asked.question, answer.start, answer.end)
     return Verdict.model_validate(checked)

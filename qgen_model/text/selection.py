@@ -22,25 +22,41 @@ def find_answer(document: str, answer: str) -> tuple[int, int, list[Notice]]:
     letter case, spacing, quotes or typesetting.
     """
     _check_sizes(document, len(answer.strip()))
-    typed = clean(answer).text.split()
+    typed = _squeezed(clean(answer).text).strip()
     if not typed:
         raise InputError("empty_answer", "Select some text as the answer: it is empty.")
-    exact = re.escape(answer.strip())
-    loose = "(?i:" + r"\s+".join(map(re.escape, typed)) + ")"
     cleaned = None
-    for shape in (r"(?<!\w){}(?!\w)", "{}"):
-        if matches := _first_two(shape.format(exact), document):
+    for whole_words in (True, False):
+        if matches := _first_two(answer.strip(), document, whole_words):
             return *matches[0].span(), _repeats(matches)
         cleaned = cleaned or clean(document)
-        if matches := _first_two(shape.format(loose), cleaned.text):
-            first, last = matches[0].span()
-            return cleaned.starts[first], cleaned.ends[last - 1], _repeats(matches)
+        if matches := _first_two(typed, _squeezed(cleaned.text), whole_words):
+            first = _before_squeezing(cleaned.text, matches[0].start())
+            last = _before_squeezing(cleaned.text, matches[0].end() - 1)
+            return cleaned.starts[first], cleaned.ends[last], _repeats(matches)
     raise InputError(
-        "answer_not_found", "The answer is not in the document. Copy it from the text, or select it."
+        "answer_not_found",
+        "The answer is not in the document. Copy it from the text, or select it.",
     )
 
 
-def _first_two(pattern: str, text: str) -> list[re.Match[str]]:
+def _squeezed(text: str) -> str:
+    """In lower case, with single spaces. A dotted I would become two characters."""
+    return re.sub(r"\s+", " ", text.replace("\u0130", "I").lower())
+
+
+def _before_squeezing(text: str, place: int) -> int:
+    for spaces in re.finditer(r"\s{2,}", text):
+        if spaces.start() >= place:
+            break
+        place += len(spaces[0]) - 1
+    return place
+
+
+def _first_two(wanted: str, text: str, whole_words: bool) -> list[re.Match[str]]:
+    pattern = re.escape(wanted)  # A pattern that starts with plain text is found in linear time.
+    if whole_words:
+        pattern += rf"(?!\w)(?<!\w(?s:.{{{len(wanted)}}}))"
     return [match for _, match in zip(range(2), re.finditer(pattern, text), strict=False)]
 
 
