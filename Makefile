@@ -6,7 +6,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check
 PIN := $(BIN)/uv pip compile -q --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make pins"
 
-.PHONY: run install test lint pins
+.PHONY: run install test lint pins migration
 
 run: install
 	exec $(BIN)/qgen serve --host $(HOST) --port $(PORT)
@@ -26,6 +26,11 @@ lint: .venv/installed-dev
 pins: .venv/installed-dev
 	$(PIN) pyproject.toml -o requirements.txt
 	$(PIN) --group dev -c requirements.txt -o requirements-dev.txt
+
+# Drafts a revision after a table has changed: make migration MESSAGE="Add a quiz's language"
+migration: .venv/installed-dev
+	$(BIN)/python -m app.migrations "$(or $(MESSAGE),$(error Give a MESSAGE))"
+	$(BIN)/ruff format --quiet app/migrations/versions
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

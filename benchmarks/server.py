@@ -24,7 +24,7 @@ START_SECONDS = 120
 def request_bodies(data: Path | None, model: str, count: int = 300) -> list[dict[str, Any]]:
     """A seeded sample of a data set's answers, or else those of the Ask page's examples."""
     if data:
-        examples = sample(load_examples(data).examples, count, seed=0)
+        examples = sample(load_examples(data), count, seed=0)
         spans = [(one.context, one.answer_start, one.answer_end) for one in examples]
     else:
         spans = [(one.text, span.start, span.end) for one in EXAMPLES for span in one.spans]

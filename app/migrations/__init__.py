@@ -20,6 +20,9 @@ def upgrade(engine: sa.Engine) -> None:
     import_from_features("tables")
     with engine.connect() as connection:
         if engine.dialect.name == "sqlite":
+            # SQLite alters a table by making a new one, and dropping the old must delete no rows.
+            connection.detach()
+            connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
             # SQLite does not wait for a lock while it changes the journal's mode.
             with FileLock(f"{engine.url.database}.lock"):
                 connection.exec_driver_sql("PRAGMA journal_mode = WAL")
