@@ -18,7 +18,7 @@ _MEASURES = {
 }
 _ROUGHLY = frozenset(
     {"about", "around", "approximately", "nearly", "almost", "over", "roughly", "only", "some"}
-    | {"more", "less", "fewer", "than", "least", "up", "to", "at"}
+    | {"more", "less", "fewer", "than", "least", "up", "to", "at", "just"}
 )
 _NUMBERS = frozenset({"half", "dozens", "hundreds", "thousands", "millions", "billions"})
 _TITLES = frozenset(

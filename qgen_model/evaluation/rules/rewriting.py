@@ -1,6 +1,7 @@
 """From a statement to questions: move the gap's question words to the front, and invert."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 from nltk.util import ngrams
 
@@ -13,33 +14,61 @@ from qgen_model.text.writing import capitalise, inner_spellings
 _MOST_WORDS = 12  # In each of a question's parts.
 _DANGLING = ARTICLES | PAUSES | {"and", "or", "both", "either", "also", "'s"}
 _NAMING = ("called", "named", "termed")
+# For when no rule gives a question. They share no word, so one of them lacks the answer.
+_VAGUE = (("what", "does", "the", "text", "say"), ("which", "words", "are", "marked"))
 
 
-def write_questions(passage: Passage) -> list[list[str]]:
-    """The words of each wording, best first. There is at least one, and none holds the answer."""
+def write_questions(passage: Passage, prefix: Sequence[str] = ()) -> list[list[str]]:
+    """The words of each wording, best first. There is at least one, and none adds the answer."""
     sentence = _answer_sentence(passage)
     gap = find_gap(sentence)
-    answer = tuple(filter(has_letter_or_digit, map(sentence.word, sentence.answer)))
-    questions: list[list[str]] = []
-    for words in _wordings(sentence, gap):
-        words = _tidy(words)
-        spoken = [word.lower() for word in words if has_letter_or_digit(word)]
-        if len(spoken) > len(gap.words) and answer not in ngrams(spoken, len(answer)):
-            question = [capitalise(words[0]), *words[1:], "?"]
-            questions += [question] * (question not in questions)
-    return questions or [["What", "does", "the", "text", "say", "?"]]
+    answer = _spoken(sentence.text(sentence.answer))
+
+    def hides_answer(words: Sequence[str]) -> bool:
+        return answer not in ngrams(_spoken(words), len(answer))
+
+    questions = [
+        words
+        for words in map(_tidy, _wordings(sentence, gap))
+        if sum(map(has_letter_or_digit, words)) > len(gap.words) and hides_answer(words)
+    ]
+    if prefix:
+        fronted = (words for words in questions if words[: len(gap.words)] == gap.words)
+        questions = [_after(prefix, words, len(gap.words)) for words in fronted]
+    if not questions:
+        questions = [_after(prefix, next(filter(hides_answer, _VAGUE), _VAGUE[0]), 1)]
+    distinct = dict.fromkeys((capitalise(words[0]), *words[1:]) for words in questions)
+    return [[*words] if words[-1] == "?" else [*words, "?"] for words in distinct]
+
+
+def _spoken(words: Sequence[str]) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+", " ".join(words).casefold()))
+
+
+def _after(prefix: Sequence[str], words: Sequence[str], asking: int) -> list[str]:
+    """The prefix takes the place of the `asking` question words, and of what else it repeats."""
+    given = [word.lower() for word in prefix]
+    lower = [word.lower() for word in words]
+    if given[-1:] == ["?"]:
+        return list(prefix)
+    if lower[: len(given)] == given:
+        return [*prefix, *words[len(given) :]]
+    repeated = max(
+        size
+        for size in range(len(given) + 1)
+        if lower[asking:][:size] == given[len(given) - size :]
+    )
+    return [*prefix, *words[asking + repeated :]]
 
 
 def _answer_sentence(passage: Passage) -> Sentence:
-    """The answer's sentence, without quote marks and without brackets that lack the answer."""
+    """The passage, without quote marks and without brackets that lack the answer."""
     words, answer = inner_spellings(passage), passage.answer
     while words[answer[-1]] in PAUSES - {")"}:
         answer = answer[:-1]
-    start = max((start for start in passage.sentence_starts if start <= answer.start), default=0)
-    stop = min((s for s in passage.sentence_starts if s >= answer.stop), default=len(words))
     kept: list[int] = []
     opened: list[int] = []
-    for index in range(start, stop):
+    for index in range(len(words)):
         if index in answer or words[index] != '"':
             kept.append(index)
         if words[index] in "([":

@@ -193,6 +193,12 @@ class Sentence:
         return ["did" if self.tag(verb) in ("VBD", "VBN") else support], [lemma]
 
 
+def load_lexicons() -> None:
+    """Both libraries read theirs on first use, which is slow and not safe in threads."""
+    parser.find_tags(["opened"])
+    verb_forms(lemminflect.getLemma("opened", "VERB")[0], "VBD")
+
+
 def is_auxiliary_word(word: str) -> bool:
     modals = ("can", "could", "will", "would", "shall", "should", "may", "might", "must")
     return word in BE or word in HAVE or word in DO or word in modals

@@ -1,0 +1,66 @@
+"""`rules`: the baseline that rewrites the answer's sentence as a question, with no network."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from qgen_model.errors import InputError
+from qgen_model.inference.options import Changes, Options
+from qgen_model.inference.results import Question, Token, Written
+from qgen_model.recipe import BaseRecipe
+from qgen_model.text.window import Passage, Window
+from qgen_model.text.words import question_words
+from qgen_model.text.writing import join_words
+
+ROLE = "generator"
+
+
+class Recipe(BaseRecipe):
+    """The rules have no options."""
+
+
+class Rules:
+    """It reads only the answer's sentence, and has no search: their options change nothing."""
+
+    defaults = Options(beam_size=1, length_penalty=0, window=Window())
+
+    def __init__(self, name: str) -> None:
+        from qgen_model.evaluation.rules.rewriting import write_questions
+        from qgen_model.evaluation.rules.sentence import load_lexicons
+
+        load_lexicons()
+        self._name = name
+        self._write = write_questions
+
+    def write(self, passage: Passage, options: Options) -> Written:
+        if options.changes != Changes():
+            raise self._refusal("has no decoder to change")
+        passage = _answer_sentences(passage)
+        wordings = self._write(passage, question_words(options.prefix))[: options.count]
+        questions = [
+            Question(text=join_words(words), log_prob=None, tokens=[Token(text=w) for w in words])
+            for words in wordings
+        ]
+        return Written(passage, questions)
+
+    def score(self, passage: Passage, words: Sequence[str], options: Options) -> Written:
+        raise self._refusal("has no probabilities to score a question with")
+
+    def _refusal(self, lack: str) -> InputError:
+        message = f"The model {self._name} follows fixed rules, so it {lack}. Choose another model."
+        return InputError("not_supported", message)
+
+
+def load(folder: Path) -> Rules:
+    return Rules(folder.name)
+
+
+def _answer_sentences(passage: Passage) -> Passage:
+    """What the rules read of a wider window, so that `source` claims no more than that."""
+    starts, answer = passage.sentence_starts, passage.answer
+    first = max((start for start in starts if start <= answer.start), default=0)
+    stop = min((start for start in starts if start >= answer.stop), default=len(passage.words))
+    return Passage(
+        passage.words[first:stop],
+        range(answer.start - first, answer.stop - first),
+        tuple(start - first for start in starts if first <= start < stop),
+    )
