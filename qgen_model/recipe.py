@@ -41,6 +41,7 @@ class Search(Section):
 
     beam_size: int = Field(5, ge=1, le=MAX_BEAM)
     length_penalty: float = Field(1.0, ge=0, le=3)
+    length_offset: int = Field(0, ge=0, description="Added to the length first (equation 2.1).")
 
 
 class Copying(Section):

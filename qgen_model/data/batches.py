@@ -16,7 +16,7 @@ from qgen_model.text.window import Passage, Window, cut_passage
 from qgen_model.text.words import question_words
 
 Batch = dict[str, Arrays]
-MAX_TRAINING_STEPS = 40
+MAX_TRAINING_STEPS = 32
 """A longer reference is trained on up to here."""
 
 

@@ -57,6 +57,9 @@ class Source:
             for symbol, position in zip(spelling.symbols, spelling.positions, strict=True)
         ]
         self.place_tokens, self.place_words, self._place_positions = np.array(places, np.int32).T
+        self.place_starts = np.array(
+            [at == 0 for spelling in self.spellings for at in range(len(spelling.symbols))]
+        )
         self.place_before = _predecessors(self.spellings)
         self.place_open = np.full(len(places), symbols.copying.routes != "shortlist")
         if symbols.copying.distinct:

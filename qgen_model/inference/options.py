@@ -28,6 +28,10 @@ class Changes(BaseModel):
         {}, description="At each of these steps, copy that index in `source`."
     )
 
+    def route_at(self, step: int) -> Route | None:
+        """The route that the word at this step has to take."""
+        return "copy" if step in self.pins else self.routes.get(step, self.route)
+
 
 class Options(BaseModel):
     """A setting that is left out takes its value from the model's recipe."""

@@ -104,7 +104,7 @@ class AceLstm(layers.Layer):
         scorer = DotAttention if options.attention == "dot" else BahdanauAttention
         self.attention = scorer(state_size, units)
         if options.attention == "dot":
-            decoder = layers.LSTM(units, return_sequences=True, return_state=True)
+            decoder = layers.LSTM(units, return_sequences=True, return_state=True, use_cudnn=False)
             self.decoder = built(decoder, None, input_size)
             self.readout = built(layers.Dense(options.readout_units, "tanh"), units + state_size)
         else:

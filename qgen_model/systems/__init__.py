@@ -6,10 +6,13 @@ Importing a module is cheap: Keras is imported inside the functions that need it
 """
 
 import importlib
+import os
 import pkgutil
 from types import ModuleType
 
 from qgen_model.errors import InputError
+
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")  # TensorFlow reads this as it is imported.
 
 
 def find_system(name: object) -> ModuleType:

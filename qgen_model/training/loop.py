@@ -1,4 +1,4 @@
-"""The one training loop: Keras's `fit`, in rounds that each end with a dev loss and a checkpoint."""
+"""The one training loop, in rounds that each end with a dev loss and a checkpoint."""
 
 import itertools
 import json
@@ -7,7 +7,7 @@ import math
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,7 +19,7 @@ from safetensors import safe_open
 from qgen_model.data.files import write_file
 from qgen_model.errors import InputError
 from qgen_model.folder import Card, Effort, write_card, write_weights
-from qgen_model.networks.compiled import STATIC_SHAPES, compile_function, open_shapes
+from qgen_model.networks.compiled import STATIC_SHAPES, compile_function
 from qgen_model.networks.weights import get_weights
 from qgen_model.recipe import Training
 from qgen_model.training.run import Run
@@ -46,6 +46,12 @@ class Course:
     """The loop adds the effort and the curves."""
     keep_start: bool = False
     """Whether the starting weights compete for the best dev loss."""
+    on_policy: bool = False
+    """Whether a batch depends on the weights, so that it is made only after the step before."""
+    judge: Callable[[], dict[str, float]] | None = None
+    """Gives dev figures by name, in place of a dev loss. The first is the one to raise."""
+    state: Mapping[str, Any] = field(default_factory=dict)
+    """What else a checkpoint holds. Each value has a variable's `numpy` and `assign`."""
 
 
 @dataclass
@@ -77,6 +83,7 @@ class Learner(keras.Model):
         )
         self.compile(optimizer, jit_compile=STATIC_SHAPES)  # On a CPU, XLA is slower.
         self.optimizer.build(self.trainable_variables)
+        self._graph_step = compile_function(self, self.train_step)
 
     def call(self, batch: Any, training: bool = False) -> Any:
         return self._loss(batch, training)[0]
@@ -86,17 +93,25 @@ class Learner(keras.Model):
 
     def learn(self, batches: Iterator[Any], steps: int) -> float:
         """Take this many steps, and give their mean loss."""
-        first = next(batches)
-        rows = ((batch,) for batch in itertools.chain([first], itertools.islice(batches, steps - 1)))
-        data: Any = rows
-        if not STATIC_SHAPES:
-            import tensorflow as tf
+        rows = ((batch,) for batch in itertools.islice(batches, steps))
+        is_watched = sys.stdout.isatty() and steps > 1
+        if STATIC_SHAPES:
+            history = self.fit(rows, steps_per_epoch=steps, shuffle=False, verbose=is_watched)
+            return float(history.history["loss"][0])
+        # Under TensorFlow, `fit` reads through `Dataset.from_generator`, which makes malloc give
+        # back memory at once. The page faults that follow make a step several times as slow.
+        self.reset_metrics()
+        bar = keras.utils.Progbar(steps, verbose=int(is_watched), stateful_metrics=["loss"])
+        for row in rows:
+            loss = float(self._graph_step(row)["loss"])
+            bar.add(1, [("loss", loss)])
+        return loss
 
-            data = tf.data.Dataset.from_generator(
-                lambda: rows, output_signature=(open_shapes(first),)
-            )
-        history = self.fit(data, steps_per_epoch=steps, shuffle=False, verbose=sys.stdout.isatty())
-        return float(history.history["loss"][0])
+    def step(self, batch: Any) -> float:
+        """Take one step, and give its loss."""
+        if STATIC_SHAPES:
+            return float(self.train_on_batch(batch))
+        return self.learn(iter([batch]), 1)
 
     def state(self) -> dict[str, Any]:
         """The variables that a checkpoint holds."""
@@ -110,15 +125,22 @@ def fit(network: Any, course: Course, training: Training, run: Run) -> None:
     steps = min(math.ceil(training.epochs * steps_per_epoch), run.max_steps or sys.maxsize)
     learner = Learner(network, course.loss, training, steps)
     measure = compile_function(network, lambda batch: course.loss(batch, False)[1:])
-    progress = _resume(learner, run)
+    state = learner.state() | dict(course.state)
+    progress = _resume(state, run)
     started = time.monotonic() - progress.seconds
 
-    def check() -> float:
-        total, count = np.sum([measure(batch) for batch in course.dev_batches], axis=0)
-        dev_loss = float(total / max(count, 1))
+    def check() -> str:
+        if course.judge:
+            figures = course.judge()
+            dev_loss = -next(iter(figures.values()))
+        else:
+            total, count = np.sum([measure(batch) for batch in course.dev_batches], axis=0)
+            dev_loss = float(total / max(count, 1))
+            figures = {"dev loss": dev_loss}
         if not math.isfinite(dev_loss):
             raise InputError("diverged", "The loss is no longer finite. Lower `learning_rate`.")
-        progress.curves.setdefault("dev loss", []).append((progress.step, round(dev_loss, 4)))
+        for name, value in figures.items():
+            progress.curves.setdefault(name, []).append((progress.step, round(value, 4)))
         progress.seconds = time.monotonic() - started
         if dev_loss < progress.best:
             progress.best = dev_loss
@@ -133,22 +155,23 @@ def fit(network: Any, course: Course, training: Training, run: Run) -> None:
         write_card(
             run.out, course.card.model_copy(update={"training": effort, "curves": progress.curves})
         )
-        _save(learner, progress, run)
-        return dev_loss
+        _save(state, progress, run)
+        listed = ", ".join(f"{name} {value:.4f}" for name, value in figures.items())
+        return listed + " (the best so far)" * (dev_loss == progress.best)
 
     if course.keep_start and not progress.curves:
-        logger.info("Dev loss at the start: %.4f", check())
+        logger.info("At the start: %s", check())
     batches = course.batches(progress.step)
     while progress.step < steps:
         count = min(training.check_every, steps - progress.step)
-        loss = learner.learn(batches, count)
+        if course.on_policy:
+            loss = sum(learner.step(next(batches)) for _ in range(count)) / count
+        else:
+            loss = learner.learn(batches, count)
         progress.step += count
         progress.curves.setdefault("training loss", []).append((progress.step, round(loss, 4)))
-        message = "Step %d of %d: training loss %.4f, dev loss %.4f (best %.4f), %.1f minutes"
-        dev_loss = check()
-        logger.info(
-            message, progress.step, steps, loss, dev_loss, progress.best, progress.seconds / 60
-        )
+        message = "Step %d of %d: training loss %.4f, %s, %.1f minutes"
+        logger.info(message, progress.step, steps, loss, check(), progress.seconds / 60)
 
 
 def hardware() -> str:
@@ -161,17 +184,17 @@ def hardware() -> str:
     return f"{os.cpu_count()} CPU cores, Keras on {'JAX' if STATIC_SHAPES else 'TensorFlow'}"
 
 
-def _save(learner: Learner, progress: _Progress, run: Run) -> None:
-    values = {name: np.array(value.numpy(), order="C") for name, value in learner.state().items()}
+def _save(state: Mapping[str, Any], progress: _Progress, run: Run) -> None:
+    values = {name: np.array(value.numpy(), order="C") for name, value in state.items()}
     packed = safetensors.numpy.save(values, {"progress": json.dumps(vars(progress))})
     write_file(run.checkpoint / _STATE, packed)
 
 
-def _resume(learner: Learner, run: Run) -> _Progress:
+def _resume(state: Mapping[str, Any], run: Run) -> _Progress:
     if not (run.checkpoint / _STATE).exists():
         return _Progress()
     with safe_open(run.checkpoint / _STATE, "np") as stored:
-        for name, variable in learner.state().items():
+        for name, variable in state.items():
             variable.assign(stored.get_tensor(name))
         progress = _Progress(**json.loads(stored.metadata()["progress"]))
     progress.curves = {

@@ -1,0 +1,20 @@
+"""What several commands need."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from qgen_model.inference.generator import QuestionGenerator
+
+
+def load_generator(model: str) -> "QuestionGenerator":
+    """The model of this name, or else in this folder. What it still needs is downloaded first."""
+    from qgen_model.inference.catalog import list_models, prepare_model
+    from qgen_model.inference.generator import QuestionGenerator
+    from qgen_model.progress import terminal_progress
+
+    is_folder = Path(model).is_dir() and model not in [info.name for info in list_models()]
+    chosen = Path(model).resolve() if is_folder else model
+    with terminal_progress() as progress:
+        prepare_model(chosen, progress)
+    return QuestionGenerator.load(chosen)
