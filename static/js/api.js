@@ -43,11 +43,12 @@ export function latestOnly() {
   };
 }
 
-async function send(method, path, body, signal) {
+async function send(method, path, { body, signal, token }) {
   const headers = {
     Accept: "application/json",
     "X-CSRFToken": document.querySelector("meta[name=csrf-token]").content,
   };
+  if (token) headers.Authorization = `Bearer ${token}`;
   if (body !== undefined && !(body instanceof FormData)) {
     headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);
@@ -61,12 +62,12 @@ async function send(method, path, body, signal) {
 }
 
 /**
- * `body` is JSON data or FormData. While the server answers 503 with Retry-After, the call waits
- * and tries again, and tells `onWait` why.
+ * `body` is JSON data or FormData, and `token` the operator's. While the server answers 503 with
+ * Retry-After, the call waits and tries again, and tells `onWait` why.
  */
-export async function request(method, path, { body, signal, onWait } = {}) {
+export async function request(method, path, { body, signal, token, onWait } = {}) {
   for (let waited = 0; ; ) {
-    const response = await send(method, path, body, signal);
+    const response = await send(method, path, { body, signal, token });
     const reply = await response.json().catch(() => null);
     signal?.throwIfAborted();
     if (response.ok && (reply !== null || response.status === 204)) return reply;
@@ -80,7 +81,8 @@ export async function request(method, path, { body, signal, onWait } = {}) {
     waited += seconds;
     if (!seconds || waited > MAX_BUSY_SECONDS) throw error;
     onWait?.(error);
-    await pause(seconds * 1000, signal);
+    // People who were refused together should not all come back together.
+    await pause((seconds + Math.random() / 2) * 1000, signal);
   }
 }
 

@@ -3,6 +3,8 @@
 import { fill, html, setStyles } from "./dom.js";
 import { percent } from "./format.js";
 
+// These stay on the line of the word before them.
+const CLOSING = /^([?!.,;:%)\]]|['’]s|n['’]t)$/;
 const ROUTE_NAMES = { copied: "copied", "copy-only": "could only be copied", generated: "generated" };
 
 /** "copied", "copy-only", "generated", or "untraced" for a model that does not say. */
@@ -56,7 +58,12 @@ export class TracedQuestion extends EventTarget {
   show(question) {
     this.element.setAttribute("aria-label", question.text);
     this.words = question.tokens.map((token, index) => this.#drawWord(token, index));
-    fill(this.element, this.words);
+    const runs = [];
+    question.tokens.forEach(({ text }, index) => {
+      if (index === 0 || !CLOSING.test(text)) runs.push([]);
+      runs.at(-1).push(this.words[index]);
+    });
+    fill(this.element, runs.map((run) => html("span", { class: "word-run" }, run)));
   }
 
   /** Tint the words by one weight each, from 0 to 1; null clears them. */

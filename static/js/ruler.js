@@ -5,6 +5,9 @@
 import { html } from "./dom.js";
 import { countLeading } from "./offsets.js";
 
+// A font's own line box may be tall enough to touch the next row, so boxes have one height, in ems.
+const BOX_HEIGHT = 1.3;
+
 export class Ruler {
   #sheet;
   #element = html("div", { class: "surface-ruler", "aria-hidden": true });
@@ -46,6 +49,7 @@ export class Ruler {
   /** One box for each row of text between two offsets. */
   boxes(start, end) {
     const origin = this.#sheet.getBoundingClientRect();
+    const height = BOX_HEIGHT * parseFloat(getComputedStyle(this.#element).fontSize);
     const range = new Range();
     const boxes = [];
     for (let line = this.#lineAt(start); this.#starts[line] < end; line++) {
@@ -54,8 +58,9 @@ export class Ruler {
         Math.min(Math.max(offset - this.#starts[line], 0), this.#lines[line].length);
       range.setStart(node, within(start));
       range.setEnd(node, within(end));
-      for (const { left, top, width, height } of range.getClientRects()) {
-        if (width) boxes.push({ left: left - origin.left, top: top - origin.top, width, height });
+      for (const { left, top, bottom, width } of range.getClientRects()) {
+        const middle = (top + bottom) / 2 - origin.top;
+        if (width) boxes.push({ left: left - origin.left, top: middle - height / 2, width, height });
       }
     }
     return boxes;

@@ -14,6 +14,9 @@ import { Suggestions } from "./suggestions.js";
 import { showVerdict } from "./verdict.js";
 
 const TYPING_PAUSE_MS = 600;
+// Someone who selects the whole of a longer text means to copy or replace it, not to ask.
+const LONGEST_WHOLE_ANSWER = 200;
+const BUSY = "The server is busy. Trying again…";
 
 const examples = pageData();
 const exampleButtons = document.querySelectorAll("[data-example]");
@@ -47,7 +50,7 @@ async function ask(delay = 0) {
       model: picker.name,
       rerank: rerank.checked && picker.hasReader,
     };
-    const onWait = ({ message }) => panel.showWaiting(answer, message);
+    const onWait = () => panel.showWaiting(answer, BUSY);
     const generation = await post("/api/generate", asked, { signal, onWait });
     draft.answer = generation.answer;
     panel.showReply(generation);
@@ -97,7 +100,8 @@ async function addToQuiz() {
   if (button.ariaDisabled === "true") return;
   button.ariaDisabled = true;
   try {
-    const quiz = await post("/quiz/add", shown);
+    const onWait = () => fill(byId("quiz-status"), notice("neutral", BUSY));
+    const quiz = await post("/quiz/add", shown, { onWait });
     if (shown !== panel.shown) return;
     const link = html("a", { href: quiz.url }, quiz.title);
     const size = `, which now has ${plural(quiz.count, "question")}.`;
@@ -114,7 +118,10 @@ function showReader() {
   showVerdict(panel.shown, picker.hasReader);
 }
 
-surface.addEventListener("select", ({ detail }) => choose(detail));
+surface.addEventListener("select", ({ detail: span }) => {
+  const isWhole = span.start === 0 && span.end === surface.offsets.length;
+  if (!isWhole || span.end <= LONGEST_WHOLE_ANSWER) choose(span);
+});
 surface.addEventListener("edit", () => {
   fill(status);
   showDraftControls();

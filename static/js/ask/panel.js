@@ -6,6 +6,9 @@ import { legend, TracedQuestion } from "../question.js";
 import { TraceLink } from "../trace.js";
 import { explainLimits, explainQuestion, explainSource, explainToken } from "./explain.js";
 
+// Browsers limit an address's length, so a link carries only this much text on each side.
+const LINKED_CHARACTERS = 10_000;
+
 const spinner = () => html("span", { class: "spinner" });
 
 /** Dispatches "wording" whenever `shown` changes. */
@@ -43,7 +46,8 @@ export class Panel extends EventTarget {
   }
 
   /** The last question stays, faded, so that the card does not jump between two quick replies. */
-  showWaiting(answer, message = "Writing a question…") {
+  showWaiting(answer, reason) {
+    const message = reason ?? "Writing a question…";
     this.#retire();
     this.#surface.mark("answer", [answer]);
     if (byId("result").hidden) {
@@ -51,6 +55,7 @@ export class Panel extends EventTarget {
     } else {
       fill(byId("byline"), spinner(), ` ${message}`);
     }
+    fill(byId("announcement"), reason);
   }
 
   showReply(generation) {
@@ -108,9 +113,15 @@ export class Panel extends EventTarget {
   }
 
   #addressInspect() {
-    const { answer_start: start, answer_end: end, document, model, question } = this.shown;
-    const isBest = question === this.#generation.questions[0].text;
-    byId("inspect").href = inspectUrl({ document, start, end, model, question: isBest ? null : question });
+    const { answer, model, questions } = this.#generation;
+    const from = Math.max(0, answer.start - LINKED_CHARACTERS);
+    byId("inspect").href = inspectUrl({
+      document: this.#surface.offsets.slice({ start: from, end: answer.end + LINKED_CHARACTERS }),
+      start: answer.start - from,
+      end: answer.end - from,
+      model,
+      question: this.#question === questions[0] ? null : this.#question.text,
+    });
   }
 
   #explainToken(index) {

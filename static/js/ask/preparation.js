@@ -3,8 +3,8 @@
 import { url } from "../api.js";
 import { fill, html, notice } from "../dom.js";
 import { fileSize } from "../format.js";
-import { isActive, watchJob } from "../jobs.js";
 import { picker } from "../picker.js";
+import { isPreparing, watchPreparing } from "../preparing.js";
 
 const list = new Intl.ListFormat("en-GB");
 const title = ({ name }) => (name === "reader" ? "the reader" : name);
@@ -41,16 +41,14 @@ function readyNotice(models) {
 
 /** Keep `element` up to date until every job has ended. `refresh` must renew the picker's listing. */
 export async function watchPreparation(element, refresh) {
-  const watched = picker.listing.models.filter(({ ready, job }) => !ready && isActive(job));
-  const shares = watched.map(() => 0);
-  const bar = html("progress", { max: watched.length, value: 0, "aria-label": "Preparing models" });
+  const awaited = new Set(picker.listing.models.filter(isPreparing).map(({ name }) => name));
+  const bar = html("progress", { max: 1, value: 0, "aria-label": "Preparing models" });
 
   function draw() {
     const { models } = picker.listing;
-    const missing = models.filter(({ ready }) => !ready);
-    const active = missing.filter(({ job }) => isActive(job));
-    const failed = missing.filter(({ job }) => job?.state === "failed");
-    const fresh = models.filter(({ name, ready }) => ready && watched.some((old) => old.name === name));
+    const active = models.filter(isPreparing);
+    const failed = models.filter(({ ready, job }) => !ready && job?.state === "failed");
+    const fresh = models.filter(({ name, ready }) => ready && awaited.has(name));
     fill(
       element,
       fresh.length > 0 && readyNotice(fresh),
@@ -59,15 +57,13 @@ export async function watchPreparation(element, refresh) {
     );
   }
 
-  async function watch({ job }, index) {
-    await watchJob(job.id, ({ progress }) => {
-      shares[index] = progress;
-      bar.value = shares.reduce((sum, share) => sum + share);
-    });
-    await refresh();
-    draw();
-  }
-
   draw();
-  await Promise.all(watched.map(watch)).catch(({ message }) => fill(element, notice("error", message)));
+  try {
+    await watchPreparing(picker.listing.models, {
+      onProgress: ({ progress }) => (bar.value = progress),
+      onChange: () => refresh().then(draw),
+    });
+  } catch (error) {
+    fill(element, notice("error", error.message));
+  }
 }

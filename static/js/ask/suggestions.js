@@ -12,7 +12,8 @@ const MARGIN = 1500;
 export class Suggestions extends EventTarget {
   #surface;
   #toggle = byId("suggest");
-  #nextSignal = latestOnly();
+  #nextUpdate = latestOnly();
+  #nextSearch = latestOnly();
   #answers = [];
   #covered = null;
   #timer;
@@ -41,7 +42,8 @@ export class Suggestions extends EventTarget {
 
   /** Start again, because the text has changed. */
   reset() {
-    this.#nextSignal();
+    this.#nextUpdate();
+    this.#nextSearch();
     this.#answers = [];
     this.#covered = null;
     this.#updateSoon();
@@ -49,7 +51,7 @@ export class Suggestions extends EventTarget {
 
   /** Choose the first suggestion after an offset, going round at the end. False if there is none. */
   async chooseAfter(offset) {
-    const signal = this.#nextSignal();
+    const signal = this.#nextSearch();
     for (const from of [offset, 0]) {
       for (let start = from; start !== null; start = this.#covered.next) {
         await this.#cover({ start, end: start }, signal);
@@ -74,7 +76,7 @@ export class Suggestions extends EventTarget {
   }
 
   async #update() {
-    const signal = this.#nextSignal();
+    const signal = this.#nextUpdate();
     if (!this.#toggle.checked || !this.#surface.text.trim()) {
       this.#surface.mark("suggestion", []);
       return;

@@ -2,9 +2,9 @@
 
 import { html, svg } from "../dom.js";
 
-const WIDTH = 380;
-const HEIGHT = 190;
-const PLOT = { left: 44, right: WIDTH - 18, top: 10, bottom: HEIGHT - 24 };
+const WIDTH = 320;
+const HEIGHT = 180;
+const PLOT = { left: 40, right: WIDTH - 26, top: 10, bottom: HEIGHT - 24 };
 const MOST_DOTS = 30;
 
 const figure = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
@@ -27,7 +27,9 @@ const scale = (marks, from, to) => (value) =>
 
 /** Curves of one measure share a chart: "train_loss" and "dev_loss" are both "loss". */
 function groupByMeasure(curves) {
-  const drawable = Object.entries(curves).filter(([, points]) => points.length > 0);
+  const drawable = Object.entries(curves)
+    .map(([name, points]) => [name, points.filter(([, value]) => value !== null)])
+    .filter(([, points]) => points.length > 0);
   return Map.groupBy(drawable, ([name]) => readable(name).replace(/^(train|training|dev|val) /, ""));
 }
 
@@ -38,6 +40,7 @@ function drawChart(measure, series) {
   const x = scale(steps, PLOT.left, PLOT.right);
   const y = scale(values, PLOT.bottom, PLOT.top);
   const seriesClass = (index) => `series-${(index % 6) + 1}`;
+  const dashes = (index) => (index % 2 ? "dashed" : "");
   const summaries = series.map(
     ([name, own]) => `${readable(name)} from ${figure.format(own[0][1])} to ${figure.format(own.at(-1)[1])}`,
   );
@@ -56,14 +59,17 @@ function drawChart(measure, series) {
       svg(
         "g",
         { class: seriesClass(index) },
-        svg("polyline", { class: "line", points: own.map(([step, value]) => `${x(step)},${y(value)}`).join(" ") }),
+        svg("polyline", {
+          class: `line ${dashes(index)}`,
+          points: own.map(([step, value]) => `${x(step)},${y(value)}`).join(" "),
+        }),
         own.length <= MOST_DOTS &&
           own.map(([step, value]) => svg("circle", { cx: x(step), cy: y(value), r: 2.5, fill: "currentColor" })),
       ),
     ),
   );
   const key = summaries.map((summary, index) =>
-    html("li", {}, html("span", { class: `curve-key ${seriesClass(index)}` }), summary),
+    html("li", {}, html("span", { class: `curve-key ${seriesClass(index)} ${dashes(index)}` }), summary),
   );
   return html(
     "figure",

@@ -1,0 +1,17 @@
+"""The Models page. It shows `/api/models`, and gets models through the API."""
+
+from flask import Blueprint, render_template
+
+from app.api.models import describe_models
+from qgen_model.evaluation.metrics import METRICS
+
+blueprint = Blueprint("models", __name__)
+
+
+@blueprint.get("/models")
+def page() -> str:
+    listing = describe_models()
+    listing.models.sort(key=lambda model: model.name != listing.default)
+    return render_template(
+        "models/page.html", listing=listing.model_dump(mode="json"), metrics=METRICS
+    )
