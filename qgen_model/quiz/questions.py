@@ -1,10 +1,14 @@
 """A quiz and its questions, as plain data. A question carries its own paragraph."""
 
 import random
+from typing import Self
 
 from pydantic import BaseModel, Field
 
 from qgen_model.inference.results import Span
+from qgen_model.text.layout import on_one_line
+from qgen_model.text.selection import select
+from qgen_model.text.window import Window, cut_passage
 
 MAX_WRONG_ANSWERS = 3
 
@@ -18,7 +22,7 @@ class QuizQuestion(BaseModel):
     context: str = Field(description="The paragraph that the question was written from.")
     span: Span = Field(description="The answer's place in `context`.")
     sentence: Span = Field(description="The source sentence's place in `context`.")
-    offset: int | None = Field(None, description="Where `context` starts in the quiz's document.")
+    offset: int = Field(0, description="Where `context` starts in the quiz's document.")
     model: str = Field(description="The model that wrote the question.")
     found: bool | None = Field(
         None, description="Whether the reader finds the answer. Null where it has not checked."
@@ -29,12 +33,12 @@ class QuizQuestion(BaseModel):
     @property
     def source(self) -> str:
         """The source sentence."""
-        return " ".join(self.context[self.sentence.start : self.sentence.end].split())
+        return on_one_line(self.context[self.sentence.start : self.sentence.end])
 
     @property
     def place(self) -> int:
         """Where the answer starts in the document."""
-        return (self.offset or 0) + self.span.start
+        return self.offset + self.span.start
 
     @property
     def choices(self) -> list[str]:
@@ -44,6 +48,26 @@ class QuizQuestion(BaseModel):
         choices = [self.answer, *self.wrong_answers]
         random.Random(f"{self.span.start} {self.context}").shuffle(choices)
         return choices
+
+    @classmethod
+    def about(cls, document: str, start: int, end: int, question: str, model: str) -> Self:
+        """A question about a selection, which grows to whole words, with its paragraph cut out."""
+        paragraph, answer, _ = select(document, start, end, Window(before=None, after=None))
+        offset = paragraph.words[0].start
+        sentence = cut_passage(document, start, end, Window()).words
+        context = document[offset : paragraph.words[-1].end]
+        return cls(
+            question=question,
+            answer=on_one_line(answer.text),
+            context=context,
+            span=Span(start=answer.start - offset, end=answer.end - offset),
+            sentence=Span(
+                start=max(sentence[0].start - offset, 0),
+                end=min(sentence[-1].end - offset, len(context)),
+            ),
+            offset=offset,
+            model=model,
+        )
 
 
 class Quiz(BaseModel):

@@ -33,7 +33,7 @@ def read_document(data: bytes, name: str) -> str:
     if suffix not in SUFFIXES:
         raise InputError(
             "unknown_file_type",
-            "qgen cannot read this type of file. Save it as text (.txt), Markdown (.md), PDF or DOCX.",
+            "qgen cannot read this type of file. Save it as text, Markdown, PDF or DOCX.",
         )
     if len(data) > MAX_FILE_BYTES:
         raise InputError(

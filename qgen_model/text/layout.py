@@ -28,7 +28,8 @@ def tidy(text: str) -> str:
         for page in storable(text).split(PAGE_BREAK)
     ]
     lines = _without_pasted_heads([line for page in _without_edges(pages) for line in page])
-    return "\n\n".join(filter(None, map(_on_one_line, _paragraphs(lines))))
+    paragraphs = (on_one_line("\n".join(paragraph)) for paragraph in _paragraphs(lines))
+    return "\n\n".join(filter(None, paragraphs))
 
 
 def ends_sentence(text: str) -> bool:
@@ -125,9 +126,8 @@ def _is_wrapped(line: str, following: str, width: float) -> bool:
     return needed >= width * (0.95 if ends_sentence(line) else 0.8) and len(line) <= width * 1.5
 
 
-def _on_one_line(lines: list[str]) -> str:
+def on_one_line(text: str) -> str:
     """Join the lines and mend their words. The author's quotation marks stay."""
-    text = "\n".join(lines)
     cleaned = clean(text)
     characters = zip(cleaned.text, cleaned.starts, cleaned.ends, strict=True)
     return " ".join(

@@ -4,9 +4,10 @@ import importlib
 import pkgutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
-from qgen_model.quiz.questions import Quiz
+if TYPE_CHECKING:
+    from qgen_model.quiz.questions import Quiz
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Format:
     label: str
     suffix: str
     media_type: str
-    write: Callable[[Iterable[Quiz], BinaryIO], None]
+    write: Callable[[Iterable["Quiz"], BinaryIO], None]
 
 
 def format_names() -> list[str]:

@@ -18,7 +18,8 @@ _NOTE_TYPE = genanki.Model(
         {
             "name": "Question",
             "qfmt": "{{Question}}{{Choices}}",
-            "afmt": '{{FrontSide}}<hr id="answer"><b>{{Answer}}</b><p class="source">{{Source}}</p>',
+            "afmt": '{{FrontSide}}<hr id="answer"><b>{{Answer}}</b>'
+            '<p class="source">{{Source}}</p>',
         }
     ],
     css=".card { font: 20px/1.5 sans-serif; max-width: 36em; margin: 1em auto; }"

@@ -63,7 +63,8 @@ def test_docx_gives_its_body_without_the_header():
 
 def test_a_sentence_runs_on_across_the_pages_of_a_pdf():
     data = pdf(
-        "Waterways 1\nThe canal\nThe caf\u00e9 by the canal opened in 1887\nand sold coffee to the crews of pas-\n1",
+        "Waterways 1\nThe canal\nThe caf\u00e9 by the canal opened in 1887\n"
+        "and sold coffee to the crews of pas-\n1",
         f"Waterways 2\nsing barges.\n{SECOND}\n2",
     )
     assert read_document(data, "notes.pdf") == TEXT

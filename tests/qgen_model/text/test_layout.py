@@ -6,15 +6,15 @@ from hypothesis import strategies as st
 
 from qgen_model.text.layout import tidy
 
-PARAGRAPHS = [
+TIDY = (
     "The lighthouse was built by the Northern Harbour Board after three ships were lost in a "
-    "single winter. Its lamp burned whale oil. Keepers carried the oil up by hand.",
+    "single winter. Its lamp burned whale oil. Keepers carried the oil up by hand.\n\n"
     "A storm broke the lantern in 1887, and the keeper\u2019s family sheltered in the cellar for "
-    "two days. They called it \u201cthe long night\u201d.",
+    "two days. They called it \u201cthe long night\u201d.\n\n"
     "Electric light came in 1931. The last keeper left forty years later, and the tower has been "
-    "worked from the mainland ever since.",
-]
-TIDY = "\n\n".join(PARAGRAPHS)
+    "worked from the mainland ever since."
+)
+PARAGRAPHS = TIDY.split("\n\n")
 
 
 @pytest.mark.parametrize("width", [40, 55, 72])

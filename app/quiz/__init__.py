@@ -1,0 +1,1 @@
+"""Whole documents: reading files, suggesting answers, and making, editing and exporting quizzes."""

@@ -1,0 +1,52 @@
+"""What the Ask and Quiz pages share: reading a file, and suggesting answers."""
+
+import threading
+
+from flask import Blueprint, Response, request
+
+from app.api.reference import documented
+from app.bodies import json_reply, read_json
+from app.errors import RequestError
+from app.quiz.schemas import Extracted, SuggestRequest
+from app.security import csrf
+from qgen_model.inference.answers import shipped_finder
+from qgen_model.quiz.suggestions import Suggestions, suggest
+from qgen_model.text.files import MAX_FILE_BYTES, read_document
+
+blueprint = Blueprint("documents", __name__, url_prefix="/api")
+
+# Each file may take a process with much memory.
+_readers = threading.BoundedSemaphore(2)
+_WAIT_SECONDS = 5
+
+
+@blueprint.post("/extract")
+@csrf.exempt
+@documented(None, Extracted)
+def extract() -> Response:
+    """Read a text, Markdown, PDF or DOCX file.
+
+    Send it as the field `file` of a multipart form. The end of its name gives its format.
+    """
+    file = request.files.get("file")
+    if file is None:
+        raise RequestError(400, "no_file", "Choose a file, and send it as the field `file`.")
+    if not _readers.acquire(timeout=_WAIT_SECONDS):
+        raise RequestError(503, "busy", "Other files are being read. Try again.", retry_after=2)
+    try:
+        text = read_document(file.read(MAX_FILE_BYTES + 1), file.filename or "")
+    finally:
+        _readers.release()
+    return json_reply(Extracted(text=text))
+
+
+@blueprint.post("/suggest")
+@csrf.exempt
+@documented(SuggestRequest, Suggestions)
+def suggestions() -> Response:
+    """Suggest answers to ask about.
+
+    One request reads 20,000 characters. Send `next` as `start` to go on.
+    """
+    asked = read_json(SuggestRequest)
+    return json_reply(suggest(shipped_finder(), asked.document, asked.start))

@@ -1,0 +1,143 @@
+"""What the quiz routes take and give."""
+
+import re
+from datetime import datetime
+from typing import Annotated, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictInt,
+    computed_field,
+    model_validator,
+)
+
+from app.api.schemas import Selection
+from app.jobs.tables import JobStatus
+from qgen_model.inference.options import MAX_QUESTION_CHARACTERS
+from qgen_model.quiz import DEFAULT_COUNT
+from qgen_model.quiz.questions import MAX_WRONG_ANSWERS, QuizQuestion
+from qgen_model.text.selection import MAX_ANSWER_CHARACTERS, MAX_DOCUMENT_CHARACTERS
+
+MAX_COUNT = 100
+MAX_QUESTIONS = 500
+MAX_TITLE_CHARACTERS = 120
+
+_GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+
+
+def one_line(text: str) -> str:
+    """The text without line ends or control characters."""
+    return _GAPS.sub(" ", text).strip()
+
+
+def _filled(text: str) -> str:
+    if not (text := one_line(text)):
+        raise ValueError("Type something: it is blank")
+    return text
+
+
+Line = Annotated[str, AfterValidator(_filled)]
+TitleText = Annotated[Line, Field(max_length=MAX_TITLE_CHARACTERS)]
+QuestionText = Annotated[Line, Field(max_length=MAX_QUESTION_CHARACTERS)]
+AnswerText = Annotated[Line, Field(max_length=MAX_ANSWER_CHARACTERS)]
+ModelName = Annotated[str, Field(max_length=200)]
+
+
+class _Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class _DocumentBody(_Body):
+    document: str = Field(
+        description=f"English text, of at most {MAX_DOCUMENT_CHARACTERS:,} characters."
+    )
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if len(self.document) > MAX_DOCUMENT_CHARACTERS:
+            raise ValueError(
+                f"The document is over {MAX_DOCUMENT_CHARACTERS:,} characters. Send a part of it"
+            )
+        return self
+
+
+class SuggestRequest(_DocumentBody):
+    """A document to suggest answers in."""
+
+    start: StrictInt = Field(0, ge=0, description="Where to start reading, in code points.")
+
+
+class Extracted(BaseModel):
+    """The text of a file."""
+
+    text: str = Field(description="One paragraph to a line, with a blank line between them.")
+
+
+class ModelChoice(_Body):
+    model: ModelName | None = None
+
+
+class MoreRequest(ModelChoice):
+    count: StrictInt = Field(DEFAULT_COUNT, ge=1, le=MAX_COUNT)
+
+
+class NewQuiz(MoreRequest, _DocumentBody):
+    title: TitleText | None = None
+    multiple_choice: bool = False
+
+
+class QuizChanges(_Body):
+    title: TitleText | None = None
+    order: list[str] = Field(
+        [], max_length=MAX_QUESTIONS, description="These questions trade places, into this order."
+    )
+
+
+class Highlight(ModelChoice):
+    answer_start: StrictInt
+    answer_end: StrictInt
+
+
+class AskedQuestion(Selection):
+    """A question that was written elsewhere, as on the Ask page."""
+
+    question: QuestionText
+    model: ModelName | None = None
+
+
+class QuestionChanges(_Body):
+    question: QuestionText | None = None
+    answer: AnswerText | None = None
+    wrong_answers: list[AnswerText] | None = Field(None, max_length=MAX_WRONG_ANSWERS)
+    removed: bool | None = None
+
+
+class ShownQuestion(QuizQuestion):
+    id: str
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def choices(self) -> list[str]:
+        return super().choices
+
+
+class QuizState(BaseModel):
+    """A quiz without its document."""
+
+    id: str
+    url: str
+    title: str
+    editable: bool
+    questions: list[ShownQuestion]
+    job: JobStatus | None
+    added: str | None = Field(None, description="The question that this request added.")
+
+
+class QuizListing(BaseModel):
+    url: str
+    title: str
+    count: int
+    created: datetime

@@ -1,0 +1,57 @@
+"""A quiz with its document, and its questions."""
+
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from app.database import Base, new_id, now
+from app.jobs.tables import Job
+from qgen_model.quiz.questions import QuizQuestion
+
+
+class StoredQuestion(Base):
+    """A removed question stays, so that it can be brought back and is not written again."""
+
+    __tablename__ = "quiz_questions"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    quiz_id: Mapped[str] = mapped_column(
+        sa.ForeignKey("quizzes.id", ondelete="CASCADE"), index=True
+    )
+    position: Mapped[int]
+    removed: Mapped[bool] = mapped_column(default=False)
+    content: Mapped[dict[str, Any]]
+    wordings: Mapped[list[Any]] = mapped_column(default=list)
+    """The wordings that the user has already passed over."""
+    job_id: Mapped[str | None]
+    """The job that wrote it, which counts its own questions when it is resumed."""
+
+    @property
+    def item(self) -> QuizQuestion:
+        return QuizQuestion.model_validate(self.content)
+
+    def update(self, **fields: Any) -> None:
+        self.content = self.content | fields
+
+
+class StoredQuiz(Base):
+    """Whoever has its id can read it. The document never changes, so offsets stay true."""
+
+    __tablename__ = "quizzes"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
+    visitor: Mapped[str] = mapped_column(index=True)
+    title: Mapped[str]
+    document: Mapped[str] = mapped_column(deferred=True)
+    multiple_choice: Mapped[bool] = mapped_column(default=False)
+    job_id: Mapped[str | None] = mapped_column(sa.ForeignKey(Job.id, ondelete="SET NULL"))
+    created: Mapped[datetime] = mapped_column(default=now)
+
+    job: Mapped[Job | None] = relationship()
+
+    def rows(self) -> sa.Select[StoredQuestion]:
+        """Selects its questions in order, removed ones too."""
+        own = sa.select(StoredQuestion).where(StoredQuestion.quiz_id == self.id)
+        return own.order_by(StoredQuestion.position, StoredQuestion.id)

@@ -1,0 +1,72 @@
+"""Twenty questions from twenty paragraphs, ten pages and a hundred: their spread, time and memory.
+
+    python -m benchmarks.quiz data/dev.json.gz [--model ace] [--multiple-choice]
+
+The documents are the data's paragraphs, in order. The models are loaded first, as in a server.
+"""
+
+import itertools
+import resource
+import sys
+import time
+from pathlib import Path
+
+import click
+
+from qgen_model.commands._shared import load_generator
+from qgen_model.data.examples import load_examples
+from qgen_model.inference.answers import shipped_finder
+from qgen_model.inference.reader import Reader
+from qgen_model.quiz.making import QuizMaker
+from qgen_model.quiz.writer import Writer
+from qgen_model.text.files import read_document
+
+COUNT = 20
+PAGE_CHARACTERS = 3000
+
+
+def peak_megabytes() -> float:
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
+
+
+def pages(paragraphs: list[str], count: int) -> list[str]:
+    lengths = itertools.accumulate(map(len, paragraphs))
+    return paragraphs[: 1 + sum(length < count * PAGE_CHARACTERS for length in lengths)]
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=click.Path(exists=True, path_type=Path))
+@click.option("--model", default="ace-t5-base")
+@click.option("--multiple-choice", is_flag=True)
+def main(data: Path, model: str, multiple_choice: bool) -> None:
+    paragraphs = list(dict.fromkeys(example.context for example in load_examples(data)))
+    writer = Writer(load_generator(model), Reader.load())
+
+    def run(name: str, chosen: list[str]) -> tuple[float, float]:
+        began, used = time.monotonic(), time.process_time()
+        document = read_document("\n\n".join(chosen).encode(), "document.txt")
+        maker = QuizMaker(document, shipped_finder(), writer)
+        timed = [(time.monotonic(), item) for item in maker.questions(COUNT, multiple_choice)]
+        seconds, items = time.monotonic() - began, [item for _, item in timed]
+        sources = {document.count("\n\n", 0, item.place) for item in items}
+        print(
+            f"{name}: {len({item.question for item in items})} distinct questions from "
+            f"{len(sources)} paragraphs, "
+            f"{sum(item.place >= 0.75 * len(document) for item in items)} in the last quarter. "
+            f"The first in {timed[0][0] - began:.1f} s, all in {seconds:.1f} s "
+            f"({time.process_time() - used:.1f} s of CPU). Peak memory {peak_megabytes():.0f} MB."
+        )
+        return seconds, peak_megabytes()
+
+    run("Twenty paragraphs", paragraphs[-20:])
+    ten = run("Ten pages", pages(paragraphs, 10))
+    hundred = run("A hundred pages", pages(paragraphs, 100))
+    print(
+        f"A hundred pages take {hundred[0] / ten[0]:.2f} times the time of ten, "
+        f"and {hundred[1] / ten[1]:.2f} times the memory."
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,101 @@
+"""The work of `qgen quiz`, apart from it so that `qgen --help` stays quick."""
+
+import functools
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from qgen_model.commands._shared import load_generator
+from qgen_model.data.files import file_errors, storable, write_file
+from qgen_model.errors import InputError, ModelError
+from qgen_model.inference.answers import shipped_finder
+from qgen_model.inference.catalog import prepare_model
+from qgen_model.inference.reader import Reader
+from qgen_model.progress import terminal_progress
+from qgen_model.quiz.exports import Format
+from qgen_model.quiz.folders import Journal, find_documents
+from qgen_model.quiz.making import QuizMaker
+from qgen_model.quiz.passages import require_prose
+from qgen_model.quiz.questions import Quiz
+from qgen_model.quiz.writer import Writer
+from qgen_model.text.files import load_document
+
+
+@dataclass
+class Order:
+    """What the user asked for. Each way to carry it out gives a line that sums it up."""
+
+    model: str
+    count: int
+    multiple_choice: bool
+    format: Format
+    out: Path
+
+    def from_file(self, path: Path) -> str:
+        quiz = self._make(storable(path.stem), load_document(path))
+        self.format.write([quiz], data := io.BytesIO())
+        write_file(self.out, data.getvalue())
+        shortfall = ": the text gave no more good ones" * (len(quiz.questions) < self.count)
+        return f"Wrote {self._questions(len(quiz.questions))} to {self.out}{shortfall}."
+
+    def from_folder(self, folder: Path) -> str:
+        paths = [path for path in find_documents(folder) if path.resolve() != self.out.resolve()]
+        if not paths:
+            raise InputError("no_documents", f"{folder} holds no text, Markdown, PDF or DOCX file.")
+        generator, is_checked = self._writer.generator, self._writer.reader is not None
+        settings = repr((generator.name, is_checked, self.count, self.multiple_choice))
+        sizes = []
+
+        def quizzes(journal: Journal, file: BinaryIO) -> Iterator[Quiz]:
+            for number, path in enumerate(paths, 1):
+                title = storable(path.relative_to(folder).as_posix())
+                try:
+                    quiz = journal.quiz(self._make, title, load_document(path))
+                except InputError as error:
+                    outcome = f"skipped. {error}"
+                else:
+                    yield quiz
+                    file.flush()
+                    sizes.append(len(quiz.questions))
+                    outcome = self._questions(sizes[-1])
+                click.echo(f"[{number}/{len(paths)}] {title}: {outcome}", err=True)
+
+        with file_errors("write", self.out):
+            self.out.parent.mkdir(parents=True, exist_ok=True)
+            journal = Journal(self.out.with_name(f"{self.out.name}.journal"), settings)
+            with self.out.open("wb") as file:
+                self.format.write(quizzes(journal, file), file)
+        if not sizes:
+            raise InputError("no_questions", f"No document in {folder} gave a question.")
+        total = self._questions(sum(sizes))
+        return f"Wrote {total} from {len(sizes):,} of {len(paths):,} files to {self.out}."
+
+    @functools.cached_property
+    def _writer(self) -> Writer:
+        """With `ace` nothing is downloaded: the reader checks only if it is here already."""
+        generator = load_generator(self.model)
+        try:
+            if generator.name != "ace":
+                with terminal_progress() as progress:
+                    prepare_model("reader", progress)
+            return Writer(generator, Reader.load())
+        except ModelError as error:
+            click.echo(f"The questions will be unchecked. {error}", err=True)
+            return Writer(generator, None)
+
+    def _make(self, title: str, document: str) -> Quiz:
+        require_prose(document)  # Before a model is downloaded for nothing.
+        maker = QuizMaker(document, shipped_finder(), self._writer)
+        with terminal_progress() as progress:
+            questions = list(maker.questions(self.count, self.multiple_choice, progress=progress))
+        if not questions:
+            raise InputError("no_questions", "The document gave no good question. Give more text.")
+        return Quiz(title=title, questions=sorted(questions, key=lambda item: item.place))
+
+    def _questions(self, number: int) -> str:
+        kind = "checked" if self._writer.reader else "unchecked"
+        return f"{number:,} {kind} question{'s' * (number != 1)}"

@@ -1,0 +1,47 @@
+"""`qgen quiz`: a quiz from a document, or from every document in a folder."""
+
+from pathlib import Path
+
+import click
+
+from qgen_model.quiz import DEFAULT_COUNT
+from qgen_model.quiz.exports import find_format, format_names
+
+
+@click.command("quiz")
+@click.argument("source", metavar="FILE", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--count",
+    default=DEFAULT_COUNT,
+    show_default=True,
+    type=click.IntRange(1, 10_000),
+    help="The most questions for a document.",
+)
+@click.option("--format", "format_name", required=True, type=click.Choice(format_names(), False))
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file to write.",
+)
+@click.option(
+    "--model",
+    envvar="QGEN_MODEL",
+    default="ace-t5-base",
+    help="A model's name or folder.  [default: QGEN_MODEL, or ace-t5-base]",
+)
+@click.option("--multiple-choice", is_flag=True, help="Add wrong answers, where there are enough.")
+def command(
+    source: Path, count: int, format_name: str, out: Path, model: str, multiple_choice: bool
+) -> None:
+    """Make a quiz from a text, Markdown, PDF or DOCX file.
+
+    FILE may be a folder. Then each document's questions are written as they are ready, a bad
+    file is reported and passed over, and the same command goes on after a stop.
+    """
+    from qgen_model.commands._quizzes import Order
+
+    if out.exists() and out.samefile(source):
+        raise click.BadParameter("that is the document itself", param_hint="--out")
+    order = Order(model, count, multiple_choice, find_format(format_name), out)
+    click.echo(order.from_folder(source) if source.is_dir() else order.from_file(source))

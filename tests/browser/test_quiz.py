@@ -1,0 +1,128 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from app.examples import EXAMPLES
+
+DOCUMENT = "\n\n".join(example.text for example in EXAMPLES)
+PATIENCE = 60_000
+
+
+def cards(page):
+    return page.locator(".quiz-question")
+
+
+def wordings(page):
+    return cards(page).locator("h3").all_inner_texts()
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+@pytest.fixture
+def editor(page):
+    """A finished quiz of two questions, of which the first is multiple choice."""
+    url = page.request.post("/quiz", data={"document": DOCUMENT, "count": 2}).json()["url"]
+    page.goto(url)
+    expect(cards(page)).to_have_count(2, timeout=PATIENCE)
+    first = page.request.get(f"{url}/questions").json()["questions"][0]
+    changes = {"question": "Which <b>one</b>?", "answer": "This", "wrong_answers": ["That", "None"]}
+    page.request.patch(f"{url}/questions/{first['id']}", data=changes)
+    page.reload()
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+    return page
+
+
+def test_from_a_file_to_an_export(page, assert_accessible):
+    page.goto("/quiz")
+    press(page, "Make the quiz")
+    expect(page.get_by_role("alert")).to_contain_text("Paste a document")
+    picker = page.locator("input[type=file]")
+    picker.set_input_files({"name": "a.pdf", "mimeType": "application/pdf", "buffer": b"no"})
+    expect(page.locator("#file-status")).to_contain_text("damaged", timeout=PATIENCE)
+    picker.set_input_files({"name": "Mix.txt", "mimeType": "", "buffer": DOCUMENT.encode()})
+    expect(page.get_by_label("Title")).to_have_value("Mix")
+    page.get_by_label("Questions").fill("3")
+    page.reload()
+    expect(page.locator("#document-text")).to_have_value(DOCUMENT)
+    assert_accessible(page)
+
+    press(page, "Make the quiz")
+    page.wait_for_url(re.compile(r"/quiz/\w+$"), timeout=PATIENCE)
+    page.reload()
+    expect(cards(page)).to_have_count(3, timeout=PATIENCE)
+    expect(page.locator("#notes")).to_contain_text("Unchecked")
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+    assert_accessible(page)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    assert download.value.suggested_filename == "Mix.csv"
+    assert wordings(page)[0].replace('"', '""') in download.value.path().read_text("utf-8-sig")
+
+    question = wordings(page)[0]
+    cards(page).first.get_by_role("link", name="Inspect").click()
+    page.wait_for_url(re.compile("/inspect#"))
+    expect(page.locator("main")).to_contain_text(question.split()[-1][:-1], timeout=PATIENCE)
+
+
+def test_edits_outlast_a_reload(editor, assert_accessible):
+    first, second = cards(editor).first, cards(editor).nth(1)
+    before = wordings(editor)[1]
+    press(second, "Another wording")
+    expect(second.locator("h3")).not_to_have_text(before, timeout=PATIENCE)
+    press(editor, "Undo")
+    expect(second.locator("h3")).to_have_text(before)
+
+    press(second, "Edit")
+    second.get_by_label("Question").fill("Mine?")
+    assert_accessible(editor)
+    press(second, "Save")
+    press(second, "Move up")
+    expect(first.locator("h3")).to_have_text("Mine?")
+    expect(first.get_by_role("button", name="Move up")).to_be_focused()
+    press(first, "Remove")
+    expect(cards(editor)).to_have_count(1)
+    press(editor, "Undo")
+    expect(cards(editor)).to_have_count(2)
+
+    start = DOCUMENT.index("torches")
+    select = "(text, start) => { text.focus(); text.setSelectionRange(start, start + 7); }"
+    editor.locator("#document-text").evaluate(select, start)
+    press(editor, "Add a question")
+    expect(cards(editor).nth(2).locator("mark")).to_have_text("torches", timeout=PATIENCE)
+    editor.reload()
+    expect(cards(editor)).to_have_count(3)
+    assert wordings(editor)[:2] == ["Mine?", "Which <b>one</b>?"]
+
+
+def test_practice_and_the_sheet(editor, new_page, assert_accessible):
+    answer = cards(editor).nth(1).locator("mark").inner_text()
+    student = new_page(viewport={"width": 360, "height": 700})
+    student.goto(editor.url)
+    expect(cards(student)).to_have_count(2)
+    expect(student.get_by_role("button", name="Edit")).to_have_count(0)
+    assert student.evaluate("document.documentElement.scrollWidth") <= 360
+
+    student.get_by_role("link", name="Practise").click()
+    press(student, "That")
+    expect(student.locator("#practice")).to_contain_text("The answer is This")
+    assert_accessible(student)
+    press(student, "Next")
+    student.reload()
+    student.get_by_label("Your answer").fill(answer.upper())
+    press(student, "Check")
+    press(student, "Next")
+    expect(student.get_by_role("heading", name="1 of 2 right")).to_be_visible()
+    press(student, "Try the missed ones again")
+    expect(student.locator("#practice")).to_contain_text("Question 1 of 1")
+
+    student.get_by_role("link", name="Print").click()
+    choices = student.locator(".quiz-sheet ol ol li").all_inner_texts()
+    expect(student.locator("#key strong")).to_have_text(
+        [f"{'ABC'[choices.index('This')]}. This", answer]
+    )
+    assert_accessible(student)
+    student.get_by_label("The key").uncheck()
+    expect(student.locator("#key")).to_be_hidden()

@@ -1,0 +1,79 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from app.cli import qgen
+from app.examples import EXAMPLES
+from qgen_model.commands import _quizzes
+from qgen_model.inference.generator import QuestionGenerator
+
+
+@pytest.fixture(autouse=True)
+def ace(monkeypatch, loaded_models):
+    """Loaded once for all the tests."""
+    if "ace" not in loaded_models:
+        loaded_models["ace"] = QuestionGenerator.load("ace")
+    monkeypatch.setattr(_quizzes, "load_generator", {"ace": loaded_models["ace"]}.__getitem__)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "texts"
+    (folder / "more").mkdir(parents=True)
+    (folder / "a.txt").write_text(EXAMPLES[0].text)
+    (folder / "b.pdf").write_text("Not a PDF.")
+    (folder / "more" / "c.TXT").write_text(EXAMPLES[2].text)
+    (folder / "photo.jpg").write_text("Passed over in silence.")
+    return folder
+
+
+def quiz(source, out, format_name="squad"):
+    arguments = [str(source), "--count", "2", "--format", format_name, "--out", str(out)]
+    return CliRunner().invoke(qgen, ["quiz", *arguments], catch_exceptions=False)
+
+
+def test_a_file_gives_questions_with_true_offsets_and_says_that_they_are_unchecked(folder):
+    result = quiz(folder / "a.txt", out := folder / "quiz.json")
+    assert "Wrote 2 unchecked questions" in result.stdout
+    assert "qgen models get reader" in result.stderr
+    [article] = json.loads(out.read_bytes())["data"]
+    for paragraph in article["paragraphs"]:
+        assert paragraph["context"] in EXAMPLES[0].text
+        for [answer] in (entry["answers"] for entry in paragraph["qas"]):
+            assert paragraph["context"].startswith(answer["text"], answer["answer_start"])
+
+
+def test_a_refusal_leaves_the_output_and_the_document_alone(folder):
+    (out := folder / "quiz.json").write_text("earlier")
+    assert "damaged" in quiz(folder / "b.pdf", out).stderr
+    assert "document itself" in quiz(folder / "a.txt", folder / "a.txt").stderr
+    (folder / "empty").mkdir()
+    assert "holds no text" in quiz(folder / "empty", out).stderr
+    assert (out.read_text(), (folder / "a.txt").read_text()) == ("earlier", EXAMPLES[0].text)
+
+
+def test_a_folder_streams_reports_a_bad_file_and_resumes(folder, monkeypatch):
+    out, made, make = folder / "quiz.txt", [], _quizzes.Order._make
+
+    def make_until_stopped(order, title, document):
+        made.append(title)
+        if len(made) == 2:
+            assert out.read_text().count("::a.txt") == 2
+            raise KeyboardInterrupt
+        return make(order, title, document)
+
+    monkeypatch.setattr(_quizzes.Order, "_make", make_until_stopped)
+    assert quiz(folder, out, "gift").exit_code == 1
+    with (folder / "quiz.txt.journal").open("a") as journal:
+        journal.write('\n{"key": "cut sh')
+
+    result = quiz(folder, out, "gift")
+    assert made == ["a.txt", "more/c.TXT", "more/c.TXT"]
+    assert "b.pdf: skipped. The file is damaged" in result.stderr
+    assert "4 unchecked questions from 2 of 3 files" in result.stdout
+    assert out.read_text().count("[plain]") == 4
+
+    (folder / "a.txt").write_text(EXAMPLES[1].text)
+    quiz(folder, out, "gift")
+    assert made[3:] == ["a.txt"]
