@@ -4,7 +4,9 @@ import json
 from pathlib import Path
 
 import click
+
 from qgen_model.commands._shared import load_generator
+from qgen_model.progress import terminal_progress
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -44,10 +46,13 @@ def command(
     from qgen_model.evaluation.assessment import assess
     from qgen_model.evaluation.metrics import parse_names
     from qgen_model.evaluation.report import html_report
+    from qgen_model.evaluation.scores import prepare_judges
 
     names = parse_names(metrics)
     if model and names == ["default"]:
         names += ["nll", "unwritable"]
+    with terminal_progress() as progress:
+        prepare_judges(names, progress)
     found = assess(data, predictions, names, load_generator(model) if model else None, against)
     for warning in found.warnings:
         click.echo(f"Warning: {warning}", err=True)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+
 from qgen_model.commands._shared import load_generator
 
 

@@ -45,6 +45,13 @@ def language_model_losses(outputs: Outputs) -> list[tuple[float, int]]:
     return list(load_once(LanguageModel.load).losses(outputs.questions))
 
 
+def discriminator_scores(outputs: Outputs) -> list[float]:
+    """For each question, the discriminator's probability that a person asked it."""
+    from qgen_model.systems.discriminator import load_installed
+
+    return list(load_once(load_installed).probabilities(outputs.pairs))
+
+
 def reference_losses(outputs: Outputs) -> list[tuple[float, int]]:
     """The negative log-probability of each reference's words that can be written, and how many."""
     writable = ([prob for prob in probs if prob] for probs in outputs.reference_probs)

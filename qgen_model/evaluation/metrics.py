@@ -40,6 +40,7 @@ class Metric:
     higher_is_better: bool | None = True  # None: it describes, and does not rank.
     by_default: bool = True  # Quick, and loads no network.
     uses_reference: bool = False
+    uses_model: bool = False  # Asks the model that wrote the questions.
     download: str | None = None  # A model that must be prepared first.
 
     def statistics(self, outputs: Outputs) -> np.ndarray:
@@ -134,10 +135,18 @@ _ALL = (
         by_default=False,
     ),
     Metric(
+        "discriminator",
+        "Discriminator",
+        "Mean probability that a person asked the question, by the model named discriminator.",
+        mean_of(judges.discriminator_scores),
+        by_default=False,
+    ),
+    Metric(
         "nll",
         "NLL",
         "The model's negative log-likelihood per reference word that it can write, in nats.",
         judges.reference_losses,
+        uses_model=True,
         uses_reference=True,
         scale=1,
         higher_is_better=False,
@@ -148,6 +157,7 @@ _ALL = (
         "Unwritable words",
         "Share of the references' words that the model cannot write, which NLL leaves out.",
         judges.unwritable_words,
+        uses_model=True,
         uses_reference=True,
         higher_is_better=False,
         by_default=False,

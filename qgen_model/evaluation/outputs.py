@@ -14,7 +14,6 @@ from qgen_model.errors import InputError
 
 if TYPE_CHECKING:
     from qgen_model.inference.generator import QuestionGenerator
-
     from qgen_model.inference.results import Generation
 
 _TREEBANK = TreebankWordTokenizer()

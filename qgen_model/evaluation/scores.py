@@ -8,9 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from qgen_model.data.examples import Example
 from qgen_model.errors import QgenError
 from qgen_model.evaluation.metrics import GROUPS, METRICS, Metric, find_metric
 from qgen_model.evaluation.outputs import Outputs
+from qgen_model.inference.catalog import prepare_model
+from qgen_model.progress import Progress
 
 RESAMPLES = 1000
 
@@ -72,6 +75,23 @@ class Evaluation:
             **{name: estimate.value for name, estimate in estimates.items()},
             "intervals": {name: [found.low, found.high] for name, found in estimates.items()},
         }
+
+
+def prepare_judges(names: Sequence[str], progress: Progress) -> None:
+    """Get what these metrics need, and try them, so that a long run does not fail at its end.
+
+    As in `evaluate`, only a metric that is asked for by its own name raises.
+    """
+    trial = Outputs([Example("", "", "It opened in 1921.", "When did it open?", 13, 17)], ["When?"])
+    for name in names:
+        for metric in (METRICS[each] for each in GROUPS.get(name, [name])):
+            try:
+                if metric.download:
+                    prepare_model(metric.download, progress)
+                metric.statistics(trial)
+            except QgenError as error:
+                if name not in GROUPS and error.code not in ("no_model", "no_traces"):
+                    raise
 
 
 def evaluate(
