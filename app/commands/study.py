@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import click
 
 if TYPE_CHECKING:
-    from qgen_model.inference.generator import QuestionGenerator
-
     from app.studies.design import Design
     from app.studies.tables import Study
+    from qgen_model.inference.generator import QuestionGenerator
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 OUT = click.option(
@@ -59,18 +58,14 @@ def create(
     DATA is SQuAD JSON, or CSV or JSONL with a context, a question and an answer. Or it is a .txt
     file of documents, parted by empty lines, with [[double brackets]] round each answer.
     """
-    from qgen_model.commands._shared import load_generator
-
     from app.factory import create_app
     from app.studies.creating import create_study
     from app.studies.sources import Sources, check_names
-    from qgen_model.data.files import read_file, unpack_text
+    from qgen_model.commands._shared import load_generator
+    from qgen_model.data.files import read_file
 
     chosen = _read_design(design, settings)
-    if data.suffix.lower() == ".txt":
-        sources = Sources.from_text(unpack_text(read_file(data), str(data)))
-    else:
-        sources = Sources.from_file(read_file(data), str(data))
+    sources = Sources.from_file(read_file(data), str(data))
     if reference:
         sources.add_reference()
     for given in predictions:
@@ -185,11 +180,10 @@ def _read_design(path: Path | None, settings: dict[str, Any]) -> "Design":
 
 def _prepare(study: "Study", generators: dict[str, "QuestionGenerator"]) -> None:
     """Do the job's work here. Nobody has the study's links yet, so a failed one is deleted."""
-    from qgen_model.progress import terminal_progress
-
     from app.database import session
     from app.studies.creating import delete_study
     from app.studies.preparing import prepare
+    from qgen_model.progress import terminal_progress
 
     session.commit()
     try:

@@ -13,6 +13,7 @@ from app.database import now, session
 from app.studies.tables import Assignment, Output, Question, Rater, Study
 
 HOLD = timedelta(minutes=10)
+UNLIMITED = 10**9
 # A rater may have seen one system this much more than another before the choice stops being
 # random. With no slack, the last question of each round would give its system away.
 SLACK = 1
@@ -52,7 +53,7 @@ class Turn:
 
         Checks are counted in, or the count would stand still on one and give it away.
         """
-        questions = min(self._allowance(), _count(self._open().where(~self._answered())))
+        questions = _count(self._open().where(~self._answered()).limit(self._allowance()))
         checks = _count(self._checks(self._answered())) if self.design.check_every else 0
         position = self.responses()
         while questions:
@@ -74,7 +75,7 @@ class Turn:
         if self.rater.left_out:
             return 0
         if self.design.questions_per_rater is None:
-            return _count(self._real())
+            return UNLIMITED
         rated = self._real().join(Assignment).where(self._own, Assignment.rated_at.is_not(None))
         return max(0, self.design.questions_per_rater - _count(rated))
 
@@ -159,12 +160,14 @@ class Turn:
 
 def _taken(rater: Rater) -> sa.ScalarSelect[int]:
     """How many of a question's places other raters have filled, or hold now."""
-    other, by = aliased(Assignment), aliased(Rater)
+    other = aliased(Assignment)
+    uncounted = sa.select(Rater.id).where(
+        Rater.study_id == rater.study_id, Rater.left_out | (Rater.id == rater.id)
+    )
     return (
         sa.select(sa.func.count())
         .select_from(other)
-        .join(by, by.id == other.rater_id)
-        .where(other.question_id == Question.id, by.id != rater.id, ~by.left_out)
+        .where(other.question_id == Question.id, other.rater_id.not_in(uncounted))
         .where(other.rated_at.is_not(None) | (other.held_until > now()))
         .correlate(Question)
         .scalar_subquery()

@@ -7,7 +7,6 @@ import jinja2
 
 from app.factory import ASSETS
 from app.studies.results import RaterSummary
-from qgen_model.evaluation.metrics import METRICS
 from qgen_model.evaluation.ratings import tables
 from qgen_model.evaluation.ratings.correlations import Correlation
 from qgen_model.evaluation.ratings.report import CriterionReport, Report
@@ -102,7 +101,7 @@ def _box_plot(
     values = [value for box in correlation.boxes for value in box.percentiles]
     up = _percent_between(min(values), max(values))
     return {
-        "label": METRICS[metric].label if metric in METRICS else metric,
+        "label": tables.metric_label(metric),
         "spearman": tables.figure(correlation.spearman),
         "low": f"{min(values):.4g}",
         "high": f"{max(values):.4g}",

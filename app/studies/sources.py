@@ -1,26 +1,22 @@
 """Where a study's items and its given questions come from."""
 
-import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from app.examples import EXAMPLES
 from qgen_model.data.examples import Example, read_examples, sample, summarise
-from qgen_model.data.files import MAX_BYTES, storable
+from qgen_model.data.files import MAX_BYTES, storable, unpack_text
 from qgen_model.data.predictions import read_predictions
 from qgen_model.errors import InputError
-
-if TYPE_CHECKING:
-    from qgen_model.inference.answers import AnswerFinder
 
 REFERENCE = "reference"
 ANSWERS_PER_DOCUMENT = 3
 MAX_PASTED_CHARACTERS = 500_000
+MAX_PASTED_DOCUMENTS = 2000
 MAX_DOCUMENT_CHARACTERS = 20_000  # A rater has to read it.
 
-_MARKED = re.compile(r"\[\[(?!\[)([^\n]{1,500}?)\]\]")
+_MARKED = re.compile(r"\[\[(?!\[)(.{1,500}?)\]\]", re.DOTALL)
 
 
 @dataclass
@@ -33,7 +29,9 @@ class Sources:
 
     @classmethod
     def from_file(cls, data: bytes, name: str, max_bytes: int = MAX_BYTES) -> "Sources":
-        """A data set, as SQuAD JSON, JSON lines or a table."""
+        """A data set, as SQuAD JSON, JSON lines or a table; or documents in a .txt file."""
+        if name.lower().endswith(".txt"):
+            return cls.from_text(unpack_text(data, name, max_bytes))
         found = read_examples(data, name, max_bytes)
         note = f"Rows of {name} that were left out: {summarise(found.problems)}."
         return cls(found.examples, notes=[note] if found.problems else [])
@@ -42,21 +40,23 @@ class Sources:
     def from_text(cls, text: str) -> "Sources":
         """Documents parted by empty lines, with each answer in [[double brackets]].
 
-        Where a document marks none, the span model chooses its answers.
+        Where a document marks none, the answer finder chooses its answers.
         """
         if len(text) > MAX_PASTED_CHARACTERS:
             message = f"Give at most {MAX_PASTED_CHARACTERS:,} characters of documents."
             raise InputError("document_too_long", message)
         parts = re.split(r"\n\s*\n", re.sub(r"\r\n?", "\n", storable(text)))
-        documents = filter(None, map(str.strip, parts))
-        examples = [
-            example
-            for number, document in enumerate(documents, 1)
-            for example in _examples(document, f"d{number}")
-        ]
+        documents = list(filter(None, map(str.strip, parts)))
+        if len(documents) > MAX_PASTED_DOCUMENTS:
+            message = f"Give at most {MAX_PASTED_DOCUMENTS:,} documents, or use a data set."
+            raise InputError("too_many_items", message)
+        found = {number: _examples(each, number) for number, each in enumerate(documents, 1)}
+        examples = [example for each in found.values() for example in each]
         if not examples:
             raise InputError("no_items", "Give some documents, with [[brackets]] round answers.")
-        return cls(examples)
+        empty = [str(number) for number, each in found.items() if not each]
+        note = f"Documents left out, because no answer was found in them: {summarise(empty)}."
+        return cls(examples, notes=[note] if empty else [])
 
     @classmethod
     def from_examples(cls) -> "Sources":
@@ -119,26 +119,23 @@ def check_names(systems: Sequence[str]) -> None:
             raise InputError("bad_system", f"Two systems are called {system}. Rename one.")
 
 
-def _examples(marked: str, title: str) -> Iterator[Example]:
+def _examples(marked: str, number: int) -> list[Example]:
     document = _MARKED.sub(r"\1", marked)
     if "[[" in document:
-        message = f"Document {title[1:]} opens [[ without closing it on the same line."
+        message = f"Document {number} opens [[ without closing it after an answer."
         raise InputError("open_bracket", message)
     spans = [
         (match.start() - 4 * before, match.end() - 4 * (before + 1))
         for before, match in enumerate(_MARKED.finditer(marked))
     ]
-    for number, (start, end) in enumerate(spans or _suggested(document), 1):
-        yield Example(f"{title}-{number}", title, document, "", start, end)
+    return [
+        Example(f"d{number}-{place}", f"d{number}", document, "", start, end)
+        for place, (start, end) in enumerate(spans or _suggested(document), 1)
+    ]
 
 
 def _suggested(document: str) -> list[tuple[int, int]]:
-    found = _answer_finder().find(document[:MAX_DOCUMENT_CHARACTERS], ANSWERS_PER_DOCUMENT)
+    from qgen_model.inference.answers import shipped_finder
+
+    found = shipped_finder().find(document[:MAX_DOCUMENT_CHARACTERS], ANSWERS_PER_DOCUMENT)
     return sorted((answer.start, answer.end) for answer in found)
-
-
-@functools.cache
-def _answer_finder() -> "AnswerFinder":
-    from qgen_model.inference.answers import AnswerFinder
-
-    return AnswerFinder()

@@ -110,7 +110,13 @@ class Assignment(Base):
     """One question given to one rater: held until `held_until`, then rated or skipped."""
 
     __tablename__ = "study_assignments"
-    __table_args__ = (sa.UniqueConstraint("question_id", "rater_id"),)
+    __table_args__ = (
+        sa.UniqueConstraint("question_id", "rater_id"),
+        # Holds all that choosing a question counts, so that it need not read the rows.
+        sa.Index(
+            "ix_study_assignments_places", "question_id", "rater_id", "rated_at", "held_until"
+        ),
+    )
 
     id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
     question_id: Mapped[int] = _belongs_to("study_questions")

@@ -24,7 +24,7 @@ from app.studies.sources import Sources
 from app.studies.tables import Rater, Study
 from qgen_model.errors import InputError
 
-MAX_RATINGS_BYTES = 10 * MEGABYTE
+MAX_RATINGS_BYTES = 25 * MEGABYTE
 
 blueprint = Blueprint("studies", __name__)
 blueprint.register_blueprint(rating_views.blueprint)
@@ -110,11 +110,18 @@ def outside_report() -> ResponseReturnValue:
     from qgen_model.evaluation.ratings.report import build_report
     from qgen_model.evaluation.ratings.sheet import read_sheet
 
-    request.max_content_length = MAX_RATINGS_BYTES
     upload = request.files.get("ratings")
     if not upload or not upload.filename:
         raise InputError("no_file", "Choose a CSV file of ratings.")
-    report = build_report(read_sheet(upload.read(), upload.filename, max_bytes=MAX_RATINGS_BYTES))
+    try:
+        sheet = read_sheet(upload.read(), upload.filename, max_bytes=MAX_RATINGS_BYTES)
+    except InputError as error:
+        if error.code != "file_too_large":
+            raise
+        most = MAX_RATINGS_BYTES // MEGABYTE
+        message = f"This page takes up to {most} MB. For a larger file, run `qgen study report`."
+        raise RequestError(413, error.code, message) from None
+    report = build_report(sheet)
     if request.accept_mimetypes.best == "application/json":
         return report.model_dump()
     return render_template("studies/outside.html", name=upload.filename, shown=lay_out(report))

@@ -70,19 +70,26 @@ def read_sheet(
     keys = _keys(cells, name).sort_values(KEYS)  # So that even the last digits ignore the order.
     scores = _numbers(cells[chosen], name).loc[keys.index]
     values = _numbers(cells[metrics], name).loc[keys.index]
-    passed_over = [column for column in others if column not in chosen]
+    notes = [
+        f"Rows without a score for {column}: {count:,}."
+        for column, count in scores.isna().sum().items()
+        if count
+    ]
+    if passed_over := [column for column in others if column not in chosen]:
+        notes.append(f"Not read as criteria: {', '.join(passed_over)}.")
     return Sheet(
         keys=keys,
         scores=scores,
         metrics=values.rename(columns=lambda column: column.removeprefix(METRIC_PREFIX)),
         scales={column: _points(scores[column], scale, name) for column in chosen},
-        notes=[f"Not read as criteria: {', '.join(passed_over)}."] if passed_over else [],
+        notes=notes,
     )
 
 
 def _cells(rows: list[Row]) -> pd.DataFrame:
     """The text of the table, indexed by line number."""
-    return pd.DataFrame([row.cells for row in rows], index=[row.line for row in rows])
+    columns = {column: [row.raw[column].strip() for row in rows] for column in rows[0].raw}
+    return pd.DataFrame(columns, index=[row.line for row in rows])
 
 
 def _number(cell: str) -> float | None:

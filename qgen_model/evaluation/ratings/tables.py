@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tabulate import tabulate
 
+from qgen_model.evaluation.metrics import METRICS
 from qgen_model.evaluation.ratings.agreement import RaterFigures
 from qgen_model.evaluation.ratings.report import CriterionReport, Report
 from qgen_model.evaluation.ratings.systems import SystemScores
@@ -90,7 +91,7 @@ def correlation_table(criterion: CriterionReport) -> TextTable:
     return TextTable(
         ["Metric", "Questions", "Spearman", "Pearson"],
         [
-            [name, str(each.questions), figure(each.spearman), figure(each.pearson)]
+            [metric_label(name), str(each.questions), figure(each.spearman), figure(each.pearson)]
             for name, each in criterion.correlations.items()
         ],
     )
@@ -161,6 +162,11 @@ def latex(table: TextTable) -> str:
 def label(criterion: str) -> str:
     """A criterion's column name as a heading."""
     return criterion[:1].upper() + criterion[1:].replace("_", " ")
+
+
+def metric_label(name: str) -> str:
+    """The label of one of qgen's metrics, or else the name that the file gave."""
+    return METRICS[name].label if name in METRICS else name
 
 
 def figure(value: float | None, form: str = "z.2f") -> str:

@@ -6,7 +6,7 @@ import pytest
 import sqlalchemy as sa
 
 from app.database import session
-from app.studies import preparing, tables
+from app.studies import preparing, tables, views
 from qgen_model.errors import ModelError
 
 SCORES = {"In": 5, "When": 4, "What": 1}
@@ -46,6 +46,13 @@ def test_pasted_documents_take_marked_or_suggested_answers(make_study, new_rater
     assert "metric_copy_probability" in study.rows()[0] and "metric_bleu" not in study.rows()[0]
 
 
+def test_documents_can_come_in_a_text_file_with_wrapped_lines(make_study, new_rater):
+    file = io.BytesIO("It was made by [[Zoë\r\nAdams]] in Leith.".encode("utf-16")), "Notes.TXT"
+    study = make_study({"data": file, "models": "rules"})
+    new_rater(study).rate()
+    assert [row["answer"] for row in study.rows()] == ["Zoë\nAdams"]
+
+
 def test_the_seed_decides_the_sample(make_study, study_form, new_rater):
     def items(seed):
         study = make_study(study_form(items=20) | {"count": 3, "seed": seed})
@@ -82,6 +89,7 @@ def test_a_failed_job_goes_on_from_what_it_saved(
         ({"reference": "", "predictions": []}, "Choose from 1 to"),
         ({"data": "", "documents": "Made in [[1921]]."}, "no reference questions"),
         ({"data": "", "documents": "Made in [[1921."}, "without closing it"),
+        ({"data": "", "documents": "[[A]]\n\n" * 2001}, "at most 2,000 documents"),
         ({"count": "many"}, "count"),
         ({"design": "{"}, "Invalid JSON"),
         ({"design": '{"highest": 1}'}, "from 2 to 10 points"),
@@ -154,6 +162,13 @@ def test_text_stays_text(make_study, new_rater):
     assert r"=a\_b\&\<i\>" in study.export("markdown")
     page = study.client.get(study.path).text
     assert "<script>" not in page and "&<i>" not in page
+
+
+def test_a_file_too_large_for_the_page_is_sent_to_the_command(client, monkeypatch):
+    monkeypatch.setattr(views, "MAX_RATINGS_BYTES", 10)
+    file = io.BytesIO(b"item,system,rater,quality\n1,a,r,3"), "ratings.csv"
+    reply = client.post("/studies/report", data={"ratings": file})
+    assert reply.status_code == 413 and "qgen study report" in reply.json["error"]["message"]
 
 
 def test_deleting_removes_every_row(app, make_study, new_rater):

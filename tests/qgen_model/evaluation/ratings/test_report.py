@@ -138,6 +138,13 @@ def test_other_columns_are_named_and_left_out():
     assert chosen.notes == ["Not read as criteria: remark, batch."]
 
 
+def test_a_missing_score_is_named_and_spares_the_other_criteria():
+    rows = [(1, "a", "r", 3, "n/a"), (2, "a", "r", 5, 2), (3, "a", "r", 4, "")]
+    report = report_of(rows, "item,system,rater,quality,depth")
+    assert [each.systems["a"].mean for each in report.criteria.values()] == [4, 2]
+    assert report.notes == ["Rows without a score for depth: 2."]
+
+
 @pytest.mark.parametrize(
     ("row", "message"),
     [
