@@ -28,13 +28,9 @@ class Pin:
 
     def matches(self, path: Path) -> bool:
         is_git_hash = len(self.checksum) == 40
-        digest = (
-            hashlib.sha1(b"blob %d\0" % self.size) if is_git_hash else hashlib.sha256()
-        )
+        digest = hashlib.sha1(b"blob %d\0" % self.size) if is_git_hash else hashlib.sha256()
         with path.open("rb") as file:
-            return (
-                hashlib.file_digest(file, lambda: digest).hexdigest() == self.checksum
-            )
+            return hashlib.file_digest(file, lambda: digest).hexdigest() == self.checksum
 
 
 def location(repository: str, revision: str) -> Path:
@@ -47,11 +43,7 @@ def location(repository: str, revision: str) -> Path:
 def missing_bytes(repository: str, revision: str, files: Sequence[str] = FILES) -> int:
     """How much `fetch` has yet to download, as far as that is known without the network."""
     folder, pins = location(repository, revision), _pins(repository, revision)
-    return sum(
-        pins[name].size
-        for name in files
-        if name in pins and not (folder / name).exists()
-    )
+    return sum(pins[name].size for name in files if name in pins and not (folder / name).exists())
 
 
 def fetch(
@@ -73,15 +65,10 @@ def fetch(
     if not missing:
         return folder
     if folder == Path(repository):
-        raise ModelError(
-            "unknown_backbone", f"The backbone's folder {folder} lacks {missing[0]}."
-        )
+        raise ModelError("unknown_backbone", f"The backbone's folder {folder} lacks {missing[0]}.")
     try:
         known = _pins(repository, revision)
-        pins = {
-            name: known.get(name) or _ask_hub(repository, revision, name)
-            for name in missing
-        }
+        pins = {name: known.get(name) or _ask_hub(repository, revision, name) for name in missing}
         total, done = sum(pin.size for pin in pins.values()), 0
         with lock(folder, progress):
             for name, pin in pins.items():
@@ -123,9 +110,7 @@ def _ask_hub(repository: str, revision: str, name: str) -> Pin:
     return Pin(metadata.size, metadata.etag)
 
 
-def _download(
-    repository: str, revision: str, name: str, pin: Pin, progress: Progress
-) -> None:
+def _download(repository: str, revision: str, name: str, pin: Pin, progress: Progress) -> None:
     # `hf_hub_download` throws a cut download away, so keep the partial file here.
     from huggingface_hub import hf_hub_url, try_to_load_from_cache
     from huggingface_hub.file_download import http_get
@@ -170,9 +155,7 @@ def _download(
 class _Bar:
     """The little of tqdm that the hub's client uses, passing the byte count on."""
 
-    def __init__(
-        self, report: Callable[[int], None], initial: int, **_: object
-    ) -> None:
+    def __init__(self, report: Callable[[int], None], initial: int, **_: object) -> None:
         self._report = report
         self._size = initial
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from qgen_model import places
 from qgen_model.errors import ModelError, QgenError
 from qgen_model.folder import CARD, PRETRAINED, Card, read_card, read_recipe, reading
+from qgen_model.inference.prepared import prepared_bytes
 from qgen_model.progress import Progress, ignore
 from qgen_model.systems import find_system
 
@@ -24,7 +25,7 @@ class ModelInfo:
     download_bytes: int
     """What is still to be downloaded."""
     size_bytes: int
-    """The size of its own folder, without a backbone."""
+    """Its own folder and its int8 graphs, without the download, which models may share."""
     card: Card
     folder: Path
 
@@ -55,9 +56,11 @@ def describe_model(folder: Path) -> ModelInfo:
     """The model in this folder, wherever it is."""
     card = read_card(folder)
     system = find_system(read_recipe(folder).system)
-    ready = not hasattr(system, "prepare") or system.is_prepared(folder)
+    needs_preparing = hasattr(system, "prepare")
+    ready = not needs_preparing or system.is_prepared(folder)
     with reading(folder):
         size = sum(path.stat().st_size for path in folder.iterdir() if path.is_file())
+    size += prepared_bytes(folder) if needs_preparing else 0
     download = 0 if ready else system.download_bytes(folder)
     return ModelInfo(folder.name, system.ROLE, ready, download, size, card, folder)
 

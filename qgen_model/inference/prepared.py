@@ -36,6 +36,14 @@ def is_prepared(folder: Path) -> bool:
         return False
 
 
+def prepared_bytes(folder: Path) -> int:
+    """The size of the model's prepared folder, or 0 if it has none."""
+    try:
+        return int(sum(json.loads((_location(folder) / _SIZES).read_bytes()).values()))
+    except (OSError, ValueError):
+        return 0
+
+
 def find_prepared(folder: Path) -> Path:
     """The model's prepared folder."""
     if not is_prepared(folder):

@@ -96,21 +96,26 @@ class Reader:
         while batch := list(itertools.islice(excerpts, _EXCERPTS_AT_ONCE)):
             scored = self._scorer([excerpt.ids for _, excerpt in batch])
             for (index, excerpt), logits in zip(batch, scored, strict=True):
-                candidate = _best_span(cases[index][0], excerpt, logits)
+                candidate = _read(cases[index][0], excerpt, logits)
                 best[index] = max(best[index], candidate, key=lambda pair: pair[0])
         return [reading for _, reading in best]
 
 
-def _best_span(document: str, excerpt: Excerpt, logits: np.ndarray) -> tuple[float, Reading]:
-    """The best span and its score. Unlike probabilities, logits compare across excerpts."""
-    starts, ends = logits[excerpt.first : excerpt.first + len(excerpt.bounds)].T
-    scores = starts[:, None] + ends
-    allowed = np.triu(np.tri(len(ends), k=MAX_ANSWER_PIECES - 1, dtype=bool))
-    first, last = divmod(int(np.where(allowed, scores, -np.inf).argmax()), len(ends))
-    score = float(scores[first, last])
-    confidence = np.exp(score - np.logaddexp.reduce(starts) - np.logaddexp.reduce(ends))
+def _read(document: str, excerpt: Excerpt, logits: np.ndarray) -> tuple[float, Reading]:
+    """The excerpt's answer and its score. Unlike probabilities, scores compare across excerpts."""
+    logits = logits[excerpt.first : excerpt.first + len(excerpt.bounds)]
+    first, last, score = best_span(logits)
+    confidence = min(float(np.exp(score - np.logaddexp.reduce(logits).sum())), 1.0)
     start, end = int(excerpt.bounds[first, 0]), int(excerpt.bounds[last, 1])
-    return score, Reading(start, end, document[start:end], min(float(confidence), 1.0))
+    return score, Reading(start, end, document[start:end], confidence)
+
+
+def best_span(logits: np.ndarray) -> tuple[int, int, float]:
+    """From start and end logits [pieces, 2] to the answer's first and last piece, and its score."""
+    scores = logits[:, :1] + logits[:, 1]
+    allowed = np.triu(np.tri(len(logits), k=MAX_ANSWER_PIECES - 1, dtype=bool))
+    first, last = divmod(int(np.where(allowed, scores, -np.inf).argmax()), len(logits))
+    return first, last, float(scores[first, last])
 
 
 def answer_f1(found: str, wanted: str) -> float:

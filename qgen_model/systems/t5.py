@@ -3,16 +3,19 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+import numpy as np
 from pydantic import Field
 
 from qgen_model import folder as folders
-from qgen_model.backbones import fetch
+from qgen_model.backbones import fetch, missing_bytes
 from qgen_model.data import shortlists
 from qgen_model.data.batches import Pair, read_pairs
 from qgen_model.data.source import Symbols
 from qgen_model.data.t5_vocabulary import MAX_INPUT_PIECES, SPECIAL_PIECES, T5Vocabulary
+from qgen_model.inference import prepared
 from qgen_model.inference.decoder import Decoder
 from qgen_model.networks.t5_shape import T5Size
+from qgen_model.progress import Progress, between, ignore
 from qgen_model.recipe import GeneratorRecipe, Section
 from qgen_model.text.lexicon import FUNCTION_WORDS, is_ordinary
 from qgen_model.training.run import Run, starting_folder
@@ -49,8 +52,47 @@ class Recipe(GeneratorRecipe):
     network: Network = Network()
 
 
+def download_bytes(folder: Path) -> int:
+    backbone = folders.read_recipe(folder).backbone
+    return missing_bytes(backbone.repository, backbone.revision)
+
+
+def is_prepared(folder: Path) -> bool:
+    return prepared.is_prepared(folder)
+
+
+def prepare(folder: Path, progress: Progress) -> None:
+    """Download the backbone, merge LoRA into it, and convert it to int8."""
+    from qgen_model.inference.int8.ace_t5 import merge_lora
+    from qgen_model.inference.int8.t5_export import export_t5
+
+    recipe = folders.read_recipe(folder)
+    weights = folders.read_weights(folder)
+    share = 0.85 if download_bytes(folder) else 0
+    backbone = _backbone(recipe, between(progress, 0, share))
+
+    def adapt(name: str, matrix: np.ndarray) -> np.ndarray:
+        with folders.reading(folder):
+            return merge_lora(weights, name, matrix)
+
+    def fill(target: Path) -> None:
+        layer = recipe.network.attention_layer
+        export_t5(backbone, adapt, layer, target, between(progress, share, 1))
+
+    prepared.make_prepared(folder, fill, progress)
+
+
 def load(folder: Path) -> Decoder:
-    return load_float(folder)
+    """The model in int8, which must be prepared. It does not import TensorFlow."""
+    from qgen_model.inference.int8.ace_t5 import Int8Runner
+    from qgen_model.inference.int8.t5 import Int8T5
+
+    recipe, graphs = folders.read_recipe(folder), prepared.find_prepared(folder)
+    with folders.reading(folder):
+        vocabulary = T5Vocabulary(folders.read_shortlist(folder), graphs / "tokenizer.json")
+        shortlist = vocabulary.features(vocabulary.shortlist)["ids"]
+        runner = Int8Runner(Int8T5(graphs), folders.read_weights(folder), shortlist)
+    return Decoder(runner, Symbols(vocabulary, recipe.copying), recipe)
 
 
 def load_float(folder: Path) -> Decoder:
@@ -86,8 +128,8 @@ def train(recipe: Recipe, run: Run) -> None:
     train_generator(network, Symbols(vocabulary, recipe.copying), pairs, recipe, run)
 
 
-def _backbone(recipe: Recipe) -> Path:
-    return fetch(recipe.backbone.repository, recipe.backbone.revision)
+def _backbone(recipe: Recipe, progress: Progress = ignore) -> Path:
+    return fetch(recipe.backbone.repository, recipe.backbone.revision, progress=progress)
 
 
 def _build(

@@ -12,6 +12,7 @@ import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import joblib
 import numpy as np
@@ -60,6 +61,12 @@ class Graph:
             self._idle.put(interpreter)
 
 
+class _Input(NamedTuple):
+    buffer: TensorBuffer
+    shape: tuple[int, ...]
+    source: weakref.ref[np.ndarray]
+
+
 class _Interpreter:
     def __init__(self, path: Path) -> None:
         options = CpuOptions(
@@ -69,35 +76,35 @@ class _Interpreter:
         self._model = CompiledModel.from_file(
             str(path), environment=_environment(), options=Options(cpu_options=options)
         )
-        self._shapes: list[tuple[int, ...]] = []
-        self._inputs: list[TensorBuffer] = []
-        self._written: dict[int, weakref.ref[np.ndarray]] = {}
+        self._signature = self._model.get_signature_by_index(0)
+        self._inputs: dict[int, _Input] = {}
         self._outputs: list[tuple[TensorBuffer, list[int]]] = []
 
     def run(self, inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
-        shapes = [array.shape for array in inputs]
-        if shapes != self._shapes:
-            self._resize(shapes)
-        for index, (buffer, array) in enumerate(zip(self._inputs, inputs, strict=True)):
-            if index not in self._written or self._written[index]() is not array:
-                buffer.write(array.astype(np.float32, copy=False))
-                self._written[index] = weakref.ref(array)
-        self._model.run_by_index(0, self._inputs, [buffer for buffer, _ in self._outputs])
+        buffers = [self._fill(index, array) for index, array in enumerate(inputs)]
+        self._outputs = self._outputs or [
+            (buffer, buffer.get_tensor_details()["shape"])
+            for buffer in self._model.create_output_buffers(0)
+        ]
+        self._model.run_by_index(0, buffers, [buffer for buffer, _ in self._outputs])
         return [
             buffer.read(math.prod(shape), np.float32).reshape(shape)
             for buffer, shape in self._outputs
         ]
 
-    def _resize(self, shapes: list[tuple[int, ...]]) -> None:
-        self._shapes, self._written = [], {}
-        for index, shape in enumerate(shapes):
-            self._model.resize_input_tensor(index, shape, strict=False)
-        self._inputs = self._model.create_input_buffers(0)
-        self._outputs = [
-            (buffer, buffer.get_tensor_details()["shape"])
-            for buffer in self._model.create_output_buffers(0)
-        ]
-        self._shapes = shapes
+    def _fill(self, index: int, array: np.ndarray) -> TensorBuffer:
+        held = self._inputs.pop(index, None)
+        if held and held.shape == array.shape:
+            buffer = held.buffer
+        else:
+            self._outputs = []
+            self._model.resize_input_tensor(index, array.shape, strict=False)
+            name = self._signature["inputs"][index]
+            buffer = self._model.create_input_buffer_by_name(self._signature["key"], name)
+        if not held or held.source() is not array:
+            buffer.write(array.astype(np.float32, copy=False))
+        self._inputs[index] = _Input(buffer, array.shape, weakref.ref(array))
+        return buffer
 
 
 @functools.cache

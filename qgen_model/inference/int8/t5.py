@@ -20,10 +20,10 @@ TABLES = {
     "decoder_bias": "decoder.block.0.layer.0.SelfAttention.relative_attention_bias.weight",
 }
 
-# A new shape costs about half a step, so beams and steps are padded to multiples of these.
-_BEAM_MULTIPLE = 4
+# A new shape costs about half a step, so beams and steps are padded to few shapes.
+_FEWEST_ROWS = 4
 _STEP_MULTIPLE = 8
-_NEVER = -1e9
+NEVER = -1e9
 
 
 class Int8T5:
@@ -72,14 +72,14 @@ class Decoding:
         Returns the states [B, D], the cross-attention's mean over heads [B, S], and the history.
         """
         beams, steps = history.shape
-        rows = math.ceil(beams / _BEAM_MULTIPLE) * _BEAM_MULTIPLE
+        rows = max(beams, _FEWEST_ROWS)
         room = math.ceil((steps + 1) / _STEP_MULTIPLE) * _STEP_MULTIPLE - 1
         inputs = np.zeros((rows, embedded.shape[1]), np.float32)
         inputs[:beams] = embedded
         entries = np.zeros((rows, room), np.intp)
         entries[:beams, room - steps :] = history
         bias = self._bias.take(np.arange(room, -1, -1), axis=1, mode="clip")
-        bias[:, : room - steps] = _NEVER
+        bias[:, : room - steps] = NEVER
 
         states, attention, *written = self._graph.run(
             [inputs, bias[None, :, None], *self._gather(entries), *self._memory]

@@ -49,7 +49,7 @@ class _Exporter:
 
     def write_encoder(self, path: Path) -> None:
         """From embeddings [S, D] and the position bias [H, S, S] to the states [S, D], and each
-        decoder block's cross-attention keys and values [H, S, K].
+        decoder block's cross-attention keys [H, S, K] and values [H, K, S].
         """
         writer = GraphWriter()
         states, bias = writer.input(2, self._width), writer.input(self._heads, 2, 2)
@@ -64,11 +64,13 @@ class _Exporter:
             states += self._dense(mixed.join_heads(), f"{block}.0.SelfAttention.o")
             states += self._feed_forward(states, f"{block}.1")
         states = self._norm(states, "encoder.final_layer_norm")
-        memory = [
-            self._dense(states, f"{block}.1.EncDecAttention.{part}").split_heads(self._heads)
-            for block in self._decoder
-            for part in "kv"
-        ]
+        memory = []
+        for block in self._decoder:
+            keys, values = (
+                self._dense(states, f"{block}.1.EncDecAttention.{part}").split_heads(self._heads)
+                for part in "kv"
+            )
+            memory += [keys, values.transpose(0, 2, 1)]  # XNNPACK reads this order fastest.
         writer.save(path, [states, *memory])
 
     def write_step(self, path: Path, attention_layer: int) -> None:
@@ -79,7 +81,10 @@ class _Exporter:
         writer, heads, head_width = GraphWriter(), self._heads, self._head_width
         states, bias = writer.input(3, self._width), writer.input(1, heads, 1, 6)
         past = [[writer.input(3, heads, 5, head_width) for _ in "kv"] for _ in self._decoder]
-        memory = [[writer.input(heads, 2, head_width) for _ in "kv"] for _ in self._decoder]
+        memory = [
+            (writer.input(heads, 2, head_width), writer.input(heads, head_width, 2))
+            for _ in self._decoder
+        ]
         attentions, written = [], []
         for block, (past_keys, past_values), (source_keys, source_values) in zip(
             self._decoder, past, memory, strict=True
@@ -101,7 +106,7 @@ class _Exporter:
             normed = self._norm(states, f"{block}.1.layer_norm")
             query = self._dense(normed, f"{block}.1.EncDecAttention.q").split_heads(heads)
             attentions.append(query.dot_rows(source_keys).softmax())
-            mixed = (attentions[-1] @ source_values).join_heads()
+            mixed = attentions[-1].dot_rows(source_values).join_heads()
             states += self._dense(mixed, f"{block}.1.EncDecAttention.o")
             states += self._feed_forward(states, f"{block}.2")
         states = self._norm(states, "decoder.final_layer_norm")

@@ -1,0 +1,88 @@
+"""ACE on T5 as it is served: the backbone in int8, and all that `networks.ace_t5` adds in NumPy.
+
+Shapes: S source pieces, L places, B beams, D width, V shortlist pieces.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+import numpy as np
+
+from qgen_model.data.vocabulary import Arrays
+from qgen_model.inference.int8.t5 import NEVER, Int8T5
+from qgen_model.inference.runner import Step
+from qgen_model.networks.t5_shape import INPUT_SCALE, LORA_SCALE
+
+_SUBLAYERS = {"SelfAttention": "own", "EncDecAttention": "cross", "DenseReluDense": "feed"}
+
+
+class Int8Runner:
+    """Takes the model folder's weights, and the ids of its shortlist's pieces. Thread-safe."""
+
+    def __init__(
+        self, t5: Int8T5, weights: Mapping[str, np.ndarray], shortlist: np.ndarray
+    ) -> None:
+        self._t5 = t5
+        self._shortlist_rows = t5.output_rows[shortlist]
+        self._answer_vector = weights["answer_vector"] * INPUT_SCALE
+        self._lstm = [weights[f"condition.lstm.{index}"] for index in range(6)]
+        self._mix_condition = weights["mix_condition"] * INPUT_SCALE
+        self._query, self._key = weights["query"], weights["key"]
+        self._bonus = np.insert(weights["bonus.levels"], 0, 0)
+        self._switch = [weights[f"switch.{layer}.{part}"] for layer in (0, 1) for part in (0, 1)]
+
+    @contextmanager
+    def decoding(self, source: Arrays) -> Iterator[Step]:
+        embedded = self._t5.embeddings[source["ids"]]
+        encoded, decoding = self._t5.encode(
+            embedded + source["in_answer"][:, None] * self._answer_vector
+        )
+        condition = self._condition(encoded[source["answer_positions"]])
+        keys = (encoded @ self._key)[source["place_positions"]]
+        place_rows = self._t5.output_rows[source["place_ids"]]
+        history = np.zeros((1, 0), np.intp)
+
+        def step(parents: np.ndarray, feed: Arrays) -> Arrays:
+            nonlocal history
+            inputs = self._t5.embeddings[feed["ids"]] + condition
+            states, attention, history = decoding.step(inputs, history[parents])
+            copy = states @ place_rows.T + states @ self._query @ keys.T
+            copy += self._bonus[feed["continues"]]
+            return {
+                "generate": states @ self._shortlist_rows.T + self._shift(states),
+                "copy": np.where(source["place_mask"], copy, NEVER),
+                "attention": attention,
+            }
+
+        yield step
+
+    def _condition(self, answer: np.ndarray) -> np.ndarray:
+        """The advanced condition encoding (3.2.2) of the answer's states, [D]."""
+        forward = _last_output(answer, *self._lstm[:3])
+        backward = _last_output(answer[::-1], *self._lstm[3:])
+        return np.concatenate([forward, backward]) @ self._mix_condition
+
+    def _shift(self, states: np.ndarray) -> np.ndarray:
+        """What the switch adds to the shortlist's side of the softmax, [B, 1]."""
+        hidden, hidden_bias, output, output_bias = self._switch
+        return np.tanh(states @ hidden + hidden_bias) @ output + output_bias
+
+
+def merge_lora(weights: Mapping[str, np.ndarray], name: str, matrix: np.ndarray) -> np.ndarray:
+    """The backbone's matrix [outputs, inputs] of this name, with what training added to it."""
+    side, _, block, _, _, sublayer, part = name.split(".")
+    trained = f"t5.{side}.{_SUBLAYERS[sublayer]}.{block}.{part}"
+    return matrix + LORA_SCALE * weights[f"{trained}.up"].T @ weights[f"{trained}.down"].T
+
+
+def _last_output(
+    inputs: np.ndarray, kernel: np.ndarray, recurrent: np.ndarray, bias: np.ndarray
+) -> np.ndarray:
+    """An LSTM with Keras's order of gates: input, forget, candidate, output."""
+    output = cell = np.zeros(len(recurrent), np.float32)
+    for driven in inputs @ kernel + bias:
+        gates = (driven + output @ recurrent).reshape(4, -1)
+        write, keep, _, show = (1 + np.tanh(gates / 2)) / 2  # The sigmoid, without overflow.
+        cell = keep * cell + write * np.tanh(gates[2])
+        output = show * np.tanh(cell)
+    return output
