@@ -82,14 +82,20 @@ class BeamSearch:
         return sorted(finished, key=self.score, reverse=True)
 
     def score(self, hypothesis: Hypothesis) -> float:
-        """The log-probability, divided by the length to the power of the penalty."""
-        length = max(1, hypothesis.length - len(self._plan.forced)) + self._plan.length_offset
-        return float(hypothesis.log_prob / length**self._plan.length_penalty)
+        """The log-probability, divided by the length to the power of the penalty.
+
+        An unfinished hypothesis is scored as if it ended at once, and at no cost.
+        """
+        plan = self._plan
+        ending = {END: 0, QUESTION_MARK: 1}.get(hypothesis.token, 2)
+        length = max(1, hypothesis.length + ending - len(plan.forced)) + plan.length_offset
+        return float(hypothesis.log_prob / length**plan.length_penalty)
 
     def _expand(self, alive: list[Hypothesis], mixture: Mixture) -> list[Hypothesis]:
         plan, position = self._plan, alive[0].length
         if position < len(plan.forced):
-            return [self._visit(self._child(alive, mixture, 0, plan.forced[position]), "kept")]
+            child = self._child(alive, mixture, 0, plan.forced[position])
+            return [self._visit(child, "finished" if child.token == END else "kept")]
 
         with np.errstate(divide="ignore"):
             totals = np.log(mixture.tokens) + np.array([[each.log_prob] for each in alive])
@@ -131,9 +137,7 @@ class BeamSearch:
 
     def _visit(self, hypothesis: Hypothesis, fate: str, reason: str | None = None) -> Hypothesis:
         if self._plan.record:
-            self.visits.append(
-                Visit(hypothesis, "finished" if hypothesis.token == END else fate, reason)
-            )
+            self.visits.append(Visit(hypothesis, fate, reason))
         return hypothesis
 
 
