@@ -1,5 +1,6 @@
 """What several commands need."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,8 @@ def load_generator(model: str) -> "QuestionGenerator":
     from qgen_model.inference.generator import QuestionGenerator
     from qgen_model.progress import terminal_progress
 
+    # oneDNN does not speed up asking, and announces itself whatever the log level.
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
     is_folder = Path(model).is_dir() and model not in [info.name for info in list_models()]
     chosen = Path(model).resolve() if is_folder else model
     with terminal_progress() as progress:

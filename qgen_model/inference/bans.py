@@ -95,6 +95,8 @@ class Bans:
             return "a repeated word"
         if not before and not (has_letter_or_digit(word) or word == '"'):
             return "a question starts with a word"
+        if word in (".", "!"):
+            return "it would end the sentence"
         if word in _BRACKETS and before.count(word) >= before.count(_BRACKETS[word]):
             return "no bracket is open"
         return self._judge_ending(before) if word == "?" else None

@@ -33,7 +33,7 @@ class KerasRunner:
             rows = _padded(len(parents), 8)
             if STATIC_SHAPES:
                 feed = feed | {name: pad(list(feed[name]), length) for name in _PER_PLACE}
-            feed = {name: pad([each], rows)[0][:, None] for name, each in feed.items()}
+            feed = {name: pad([each], rows)[0] for name, each in feed.items()}
             scores, state = self._step(memory, state, pad([parents], rows)[0], feed)
             return {
                 name: np.asarray(each)[: len(parents), 0, : widths[name]]
@@ -44,7 +44,7 @@ class KerasRunner:
 
     def _follow_parents(self, memory: Any, state: Any, parents: Any, feed: Any) -> Any:
         state = keras.tree.map_structure(lambda rows: keras.ops.take(rows, parents, axis=0), state)
-        return self.network.step(memory, state, feed)
+        return self.network.step(memory, state, {name: row[:, None] for name, row in feed.items()})
 
 
 def _padded(size: int, multiple: int) -> int:

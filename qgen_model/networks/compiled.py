@@ -39,9 +39,13 @@ def _with_tensorflow(function: Callable[..., Any]) -> Callable[..., Any]:
 
     def run(*arguments: Any) -> Any:
         if not graphs:
-            signature = open_shapes(arguments)
-            graphs.append(tf.function(function, input_signature=signature, autograph=False))
-        return graphs[0](*arguments)
+            traced = tf.function(function, input_signature=open_shapes(arguments), autograph=False)
+            graphs.append(traced.get_concrete_function())
+        # Calling the function itself would spend longer on checking shapes than a step takes.
+        graph = graphs[0]
+        tensors = map(tf.convert_to_tensor, tf.nest.flatten(arguments))
+        results = graph.inference_fn.call_flat(*tensors, *graph.captured_inputs)
+        return tf.nest.pack_sequence_as(graph.structured_outputs, results)
 
     return run
 

@@ -168,8 +168,7 @@ class AceLstm(layers.Layer):
             bias = bias + bonus
 
         if self.options.attention == "dot":
-            start = [state["hidden"], state["cell"]]
-            queries, hidden, cell = self.decoder(inputs, initial_state=start)
+            queries, hidden, cell = self._recur(inputs, [state["hidden"], state["cell"]])
             queries = outputs = self.dropout(queries, training=training)
             scores = self.attention.score(queries, memory["keys"]) + bias
         else:
@@ -195,6 +194,12 @@ class AceLstm(layers.Layer):
         return result, {"hidden": hidden, "cell": cell}
 
     step = decode
+
+    def _recur(self, inputs: Tensor, start: list[Tensor]) -> tuple[Tensor, ...]:
+        if inputs.shape[1] != 1:
+            return tuple(self.decoder(inputs, initial_state=start))
+        output, state = self.decoder.cell(inputs[:, 0], start)  # One step needs no loop.
+        return output[:, None], *state
 
     def _feed_attention(
         self, memory: Tensors, state: Tensors, inputs: Tensor, bias: Tensor
