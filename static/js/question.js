@@ -18,7 +18,7 @@ export function describeToken(token) {
   if (token.prob === null) return "this model gives no probabilities.";
   if (token.prob === 0) return "the model cannot write this word here.";
   const likely = `${percent(token.prob)} likely`;
-  if (token.copy_only) return `${likely}. The model had no way to generate it, only to copy it.`;
+  if (token.copy_only) return `${likely}. The model could only copy it.`;
   if (!token.copy_share) return `${likely}, all of it by generating.`;
   if (token.copy_share > 0.5) return `${likely}, ${percent(token.copy_share)} of it by copying.`;
   return `${likely}, ${percent(1 - token.copy_share)} of it by generating.`;

@@ -228,6 +228,7 @@ def test_the_text_outlives_an_error_a_reload_and_an_example(page, assert_accessi
     assert_accessible(page)
     page.get_by_role("button", name="Try again").click()
     expect_answered(page, "paper")
+    expect(page.locator("#question .word").first).to_be_focused()
 
     page.get_by_role("button", name=EXAMPLES[2].title).click()
     page.reload()
@@ -291,6 +292,15 @@ def test_a_file_is_opened_and_its_suggestions_ask(page):
     expect_answered(page, second["text"])
     page.get_by_label("Suggest answers").uncheck()
     expect(page.locator(".surface .suggestion")).to_have_count(0)
+
+
+def test_a_model_without_a_trace_says_so_and_stays_chosen(page):
+    open_page(page)
+    page.get_by_role("combobox", name="Model").select_option("rules")
+    page.reload()
+    expect(page.locator("#byline")).to_have_text("by rules", timeout=60_000)
+    expect(page.locator("#legend")).to_contain_text("gives no probabilities")
+    expect(page.locator("#question .switch-bar")).to_have_count(0)
 
 
 def test_on_a_phone_nothing_spills_and_a_tap_traces(new_page, assert_accessible):

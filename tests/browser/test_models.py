@@ -83,7 +83,7 @@ def start_job(app):
 
 def test_a_folder_is_listed_with_its_card_and_curves(page, home, assert_accessible):
     name = "<b>100% mine #1"
-    shutil.copytree(PRETRAINED / "ace", home / "models" / name)
+    shutil.copytree(PRETRAINED / "rules", home / "models" / name)
     card = Card(
         summary="<i>Mine</i>",
         scores={"dev": {"bleu": 12.345, "own_measure": 1}, "test": {"bleu": 11}},
@@ -165,6 +165,7 @@ def test_the_ask_page_answers_meanwhile_then_moves_to_the_better_model_and_the_r
     page.get_by_label("Rank wordings by the reader").check()
     expect(verdict).to_contain_text("Found your answer")
     expect(page.locator("#question")).not_to_have_attribute("aria-label", reader.misleading)
+    expect(page.get_by_label("Rank wordings by the reader")).to_be_focused()
 
 
 def test_without_a_network_the_ask_page_says_why_and_goes_on(app, page, downloads):

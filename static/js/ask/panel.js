@@ -19,6 +19,7 @@ export class Panel extends EventTarget {
   #generation;
   #question;
   #sourceWords;
+  #focused = null;
   /** The wording on show, in the API's fields; null while there is none, or it is out of date. */
   shown = null;
 
@@ -43,6 +44,7 @@ export class Panel extends EventTarget {
     this.#retire();
     const button = retry && html("p", {}, html("button", { type: "button", onclick: retry }, "Try again"));
     this.#showPlaceholder(html("div", { class: "stack" }, notice("error", message), button));
+    this.#returnFocus(button?.firstChild);
   }
 
   /** The last question stays, faded, so that the card does not jump between two quick replies. */
@@ -67,6 +69,7 @@ export class Panel extends EventTarget {
     fill(byId("answer"), generation.answer.text);
     fill(byId("warnings"), generation.warnings.map(({ message }) => notice("warning", message)));
     this.#showWording(generation.questions[0]);
+    this.#returnFocus(this.#traced.words[0]);
   }
 
   /** Trace the longest copied word, as if it were pointed at. */
@@ -131,7 +134,17 @@ export class Panel extends EventTarget {
     fill(byId("explanation"), lines);
   }
 
+  /** Waiting takes the focus from the card's controls. If that one is gone, `instead` gets it. */
+  #returnFocus(instead) {
+    if (this.#focused && [document.body, this.#focused].includes(document.activeElement)) {
+      const target = this.#focused.checkVisibility() ? this.#focused : instead;
+      target?.focus({ preventScroll: true });
+    }
+    this.#focused = null;
+  }
+
   #retire() {
+    if (byId("panel").contains(document.activeElement)) this.#focused = document.activeElement;
     this.#link.clear();
     Object.assign(byId("result"), { inert: true, ariaBusy: "true" });
     this.shown = null;

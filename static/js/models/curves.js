@@ -41,9 +41,10 @@ function drawChart(measure, series) {
   const y = scale(values, PLOT.bottom, PLOT.top);
   const seriesClass = (index) => `series-${(index % 6) + 1}`;
   const dashes = (index) => (index % 2 ? "dashed" : "");
-  const summaries = series.map(
-    ([name, own]) => `${readable(name)} from ${figure.format(own[0][1])} to ${figure.format(own.at(-1)[1])}`,
-  );
+  const summaries = series.map(([name, own]) => {
+    const [first, last] = [own[0], own.at(-1)].map(([, value]) => figure.format(value));
+    return own.length > 1 ? `${readable(name)} from ${first} to ${last}` : `${readable(name)} ${last}`;
+  });
 
   const chart = svg(
     "svg",
