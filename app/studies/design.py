@@ -38,7 +38,7 @@ CRITERIA = (
         name="Fluency",
         prompt="How good is the English, whatever the document says?",
         points=[
-            "Not understandable",
+            "Makes no sense",
             "Serious errors; hard to follow",
             "Clear, despite plain errors",
             "One small slip, or a little awkward",

@@ -8,7 +8,7 @@ import jinja2
 from app.factory import ASSETS
 from app.studies.results import RaterSummary
 from qgen_model.evaluation.ratings import tables
-from qgen_model.evaluation.ratings.correlations import Correlation
+from qgen_model.evaluation.ratings.correlations import Correlation, metric_label
 from qgen_model.evaluation.ratings.report import CriterionReport, Report
 from qgen_model.evaluation.ratings.systems import SystemScores
 
@@ -95,16 +95,20 @@ def _segments(scores: SystemScores, shades: list[float]) -> list[dict[str, float
     ]
 
 
+def _axis_label(value: float) -> str:
+    return f"{value:.3g}" if abs(value) < 100 else f"{value:.0f}"
+
+
 def _box_plot(
     metric: str, correlation: Correlation, across: Callable[[float], float]
 ) -> dict[str, Any]:
     values = [value for box in correlation.boxes for value in box.percentiles]
     up = _percent_between(min(values), max(values))
     return {
-        "label": tables.metric_label(metric),
+        "label": metric_label(metric),
         "spearman": tables.figure(correlation.spearman),
-        "low": f"{min(values):.4g}",
-        "high": f"{max(values):.4g}",
+        "low": _axis_label(min(values)),
+        "high": _axis_label(max(values)),
         "boxes": [
             {"x": across(box.score), "y": [100 - up(value) for value in box.percentiles]}
             for box in correlation.boxes

@@ -53,7 +53,7 @@ def _checks(questions: list[Question], chance: random.Random) -> list[Question]:
     for question in chance.sample(questions, min(len(questions), MAX_CHECKS // 2)):
         item, presenter = question.item, Presenter(question.item.document)
         strangers = (
-            presenter.present(other.text)
+            other.text
             for other in chance.choices(questions, k=SWAP_TRIES)
             if is_unrelated(other.text, item.document)
         )

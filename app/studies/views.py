@@ -15,7 +15,7 @@ from app.database import lock, session
 from app.errors import RequestError
 from app.jobs.queue import cancel_job
 from app.jobs.tables import Job
-from app.security import visitor_id
+from app.security import is_public, visitor_id
 from app.settings import MEGABYTE, current_settings
 from app.studies import creating, rating_views
 from app.studies.design import MAX_CRITERIA, MAX_POINTS, Design
@@ -141,6 +141,7 @@ def results(study_id: str) -> str:
     return render_template(
         "studies/results.html",
         study=outline,
+        is_public=is_public(),
         summary=summary,
         shown=summary.report and lay_out(summary.report),
         raters=lay_out_raters(summary.raters),

@@ -5,6 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from app.studies import preparing
+
 ITEMS = [
     {
         "id": "a",
@@ -22,7 +24,8 @@ def upload(name, content):
 
 
 @pytest.fixture
-def form(page):
+def form(page, monkeypatch):
+    monkeypatch.setattr(preparing, "METRICS", {"f1": preparing.METRICS["f1"]})
     page.goto("/studies/new")
     page.get_by_label("Data set SQuAD").set_input_files(upload("data.json", ITEMS))
     page.get_by_label("Predictions").set_input_files(upload("theirs.json", THEIRS))
@@ -67,7 +70,7 @@ def test_a_study_from_set_up_to_export(form, new_page, assert_accessible):
     expect_question(rater, 2)
     rater.get_by_role("button", name="Back").click()
     expect_question(rater, 1)
-    expect(rater.get_by_role("radio", name="1 Not understandable")).to_be_checked()
+    expect(rater.get_by_role("radio", name="1 Makes no sense")).to_be_checked()
     rater.keyboard.type("2")
     rater.get_by_label("Comment").press_sequentially("=1 or 3\n")
     expect_question(rater, 2)

@@ -7,7 +7,12 @@ from collections import Counter
 from itertools import pairwise
 
 from qgen_model.text.cleaning import clean
-from qgen_model.text.lexicon import FUNCTION_WORDS, has_letter_or_digit, is_usually_lower
+from qgen_model.text.lexicon import (
+    FUNCTION_WORDS,
+    has_letter_or_digit,
+    is_ordinary,
+    is_usually_lower,
+)
 from qgen_model.text.sentences import split_sentences
 from qgen_model.text.words import question_words, split_words
 from qgen_model.text.writing import capitalise, join_words
@@ -37,7 +42,7 @@ class Presenter:
     """Writes questions about one document alike, whoever wrote them.
 
     The system's own spacing and capitals are thrown away. Spacing then follows fixed rules, and
-    capitals follow the document, so that nothing of either can tell the system.
+    capitals follow the document or else common usage, so that neither can tell the system.
     """
 
     def __init__(self, document: str) -> None:
@@ -50,7 +55,9 @@ class Presenter:
             if words and (words[0].lower() in FUNCTION_WORDS or is_usually_lower(words[0])):
                 words[0] = words[0].lower()
             openers += words[:1]
-            inner.update(words[1:])
+            inner.update(
+                word for place, word in enumerate(words) if place and not _is_lent(words, place)
+            )
             for pair in pairwise(words):
                 if all(map(has_letter_or_digit, pair)):
                     self._pairs.setdefault((pair[0].lower(), pair[1].lower()), pair)
@@ -61,7 +68,7 @@ class Presenter:
     def present(self, question: str) -> str:
         """The same text for all questions that differ only in spacing and capitals."""
         lower = _plain_words(question)
-        words = [self._spellings.get(word, "I" if word == "i" else word) for word in lower]
+        words = [self._spellings.get(word) or _usual_spelling(word) for word in lower]
         for place, pair in enumerate(pairwise(lower)):
             if pair in self._pairs and not set(pair) <= FUNCTION_WORDS:
                 words[place : place + 2] = self._pairs[pair]
@@ -86,6 +93,21 @@ def is_unrelated(question: str, document: str) -> bool:
     words = {word for word in _plain_words(question) if len(word) > 2} - FUNCTION_WORDS
     lower = document.lower()
     return len(words) > 1 and not any(word[:5] in lower for word in words)
+
+
+def _is_lent(words: list[str], place: int) -> bool:
+    """Whether a common word owes its capital to a longer name, as in "the City of Fresno"."""
+    if not (words[place].istitle() and is_usually_lower(words[place])):
+        return False
+    after = [word for word in words[place + 1 : place + 4] if word not in ("of", "the")]
+    return any(word[0].isupper() for word in [words[place - 1], *after[:1]])
+
+
+def _usual_spelling(word: str) -> str:
+    """Without this, a name from outside the document would mark the systems that know some."""
+    if not word.isalpha() or is_ordinary(word):
+        return word
+    return word.upper() if len(word) <= 2 or set(word).isdisjoint("aeiouy") else capitalise(word)
 
 
 def _plain_words(question: str) -> list[str]:

@@ -5,6 +5,8 @@ import pandas as pd
 from pydantic import BaseModel
 from scipy import stats
 
+from qgen_model.evaluation.metrics import METRICS
+
 MIN_QUESTIONS = 10
 
 
@@ -23,6 +25,11 @@ class Correlation(BaseModel):
     spearman: float | None = None
     pearson: float | None = None
     boxes: list[Box] = []
+
+
+def metric_label(name: str) -> str:
+    """The label of one of qgen's metrics, or else the name that the file gave."""
+    return METRICS[name].label if name in METRICS else name
 
 
 def correlate(

@@ -94,9 +94,16 @@ def _explain_gaps(report: CriterionReport) -> list[str]:
             "Too few ratings to test every pair of systems: a test needs "
             f"{systems.MIN_ITEMS_FOR_TEST} items on which both were rated."
         )
-    if any(correlation.spearman is None for correlation in report.correlations.values()):
+    undefined = {
+        correlations.metric_label(name): correlation.questions
+        for name, correlation in report.correlations.items()
+        if correlation.spearman is None
+    }
+    if short := [name for name, count in undefined.items() if count < correlations.MIN_QUESTIONS]:
         notes.append(
-            f"A correlation is missing where there are too few ratings (it needs "
-            f"{correlations.MIN_QUESTIONS} questions), or where one side never varies."
+            f"Too few ratings for a correlation with {', '.join(short)}: "
+            f"it needs {correlations.MIN_QUESTIONS} rated questions that have the metric."
         )
+    if flat := [name for name in undefined if name not in short]:
+        notes.append(f"No correlation with {', '.join(flat)}: it or the ratings never vary.")
     return notes

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from tabulate import tabulate
 
-from qgen_model.evaluation.metrics import METRICS
 from qgen_model.evaluation.ratings.agreement import RaterFigures
+from qgen_model.evaluation.ratings.correlations import metric_label
 from qgen_model.evaluation.ratings.report import CriterionReport, Report
 from qgen_model.evaluation.ratings.systems import SystemScores
 
@@ -162,11 +162,6 @@ def latex(table: TextTable) -> str:
 def label(criterion: str) -> str:
     """A criterion's column name as a heading."""
     return criterion[:1].upper() + criterion[1:].replace("_", " ")
-
-
-def metric_label(name: str) -> str:
-    """The label of one of qgen's metrics, or else the name that the file gave."""
-    return METRICS[name].label if name in METRICS else name
 
 
 def figure(value: float | None, form: str = "z.2f") -> str:

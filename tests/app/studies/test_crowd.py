@@ -23,7 +23,7 @@ def start_server(listener):
     return subprocess.Popen(
         [sys.executable, "-m", "gunicorn", *options, "--log-level=warning", "wsgi:app"],
         cwd=Path(__file__).parents[3],
-        env=os.environ | {"QGEN_LOG_LEVEL": "WARNING"},
+        env=os.environ | {"QGEN_LOG_LEVEL": "WARNING", "QGEN_MODEL": "rules"},
         pass_fds=[listener.fileno()],
         start_new_session=True,
     )

@@ -37,6 +37,17 @@ def test_spacing_and_capitals_do_not_tell_the_system(clean, others):
     assert {presenter.present(question) for question in [clean, *others]} == {clean}
 
 
+def test_names_from_elsewhere_get_capitals_and_common_words_none():
+    presenter = Presenter("The club lies in the City of Fresno, near Fresno Country Club.")
+    for question in (
+        "Which city in California has an NFL team?",
+        "In which country is Fresno Country Club?",
+    ):
+        assert (
+            presenter.present(question.lower()) == presenter.present(question.upper()) == question
+        )
+
+
 def test_a_scrambled_question_keeps_its_words_and_none_of_their_order():
     question = "When did the ferry leave the harbour?"
     scrambled = Presenter(DOCUMENT).scramble(question, random.Random(0))

@@ -104,6 +104,7 @@ def test_metrics_are_correlated_with_the_mean_rating():
     assert cubed.spearman == pytest.approx(1) and cubed.pearson < 0.95
     assert [box.percentiles[2] for box in cubed.boxes] == [0, 1, 8, 27, 64]
     assert flat.spearman is None
+    assert report.criteria["quality"].notes[-1].startswith("No correlation with flat:")
 
 
 @pytest.mark.filterwarnings("error")
