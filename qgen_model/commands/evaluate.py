@@ -49,8 +49,8 @@ def command(
     from qgen_model.evaluation.scores import prepare_judges
 
     names = parse_names(metrics)
-    if model and names == ["default"]:
-        names += ["nll", "unwritable"]
+    if html and html.exists() and any(html.samefile(p) for p in (data, predictions, against) if p):
+        raise click.BadParameter("that is one of the files to score", param_hint="--html")
     with terminal_progress() as progress:
         prepare_judges(names, progress)
     found = assess(data, predictions, names, load_generator(model) if model else None, against)

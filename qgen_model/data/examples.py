@@ -9,14 +9,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from qgen_model.data.files import MAX_BYTES, parse_json, read_file, storable, unpack_text
+from qgen_model.data.files import (
+    MAX_BYTES,
+    is_named_json,
+    parse_json,
+    read_file,
+    storable,
+    unpack_text,
+)
 from qgen_model.data.tables import column_name, parse_table
 from qgen_model.errors import InputError
 
 Item = TypeVar("Item")
 Record = tuple[str, Any]  # Where a row stands in its file, and its fields.
 
-SPLIT_SUFFIXES = (".json.gz", ".json", ".csv", ".jsonl", ".tsv", ".csv.gz", ".jsonl.gz")
+SPLIT_SUFFIXES = (".json.gz", ".json", ".csv", ".jsonl", ".tsv", ".csv.gz", ".jsonl.gz", ".tsv.gz")
 _REQUIRED = ("context", "question", "answer")
 _ALIASES = {
     "paragraph": "context",
@@ -56,9 +63,11 @@ class ExampleSet:
 def read_examples(data: bytes, name: str, max_bytes: int = MAX_BYTES) -> ExampleSet:
     """Read a data set, plain or gzipped. A file without one good row is refused."""
     text = unpack_text(data, name, max_bytes)
+    if not text.strip():
+        raise InputError("no_examples", f"{name} is empty.")
     records: Iterable[Record]
     problems: list[str] = []
-    if text.lstrip().startswith(("{", "[")):
+    if text.lstrip().startswith(("{", "[")) or is_named_json(name):
         records = _json_records(text, name, problems)
     else:
         table = parse_table(text, name, _REQUIRED, _ALIASES)

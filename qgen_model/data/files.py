@@ -71,6 +71,11 @@ def unpack_text(data: bytes, name: str, max_bytes: int = MAX_BYTES) -> str:
     return str(text)
 
 
+def is_named_json(name: str) -> bool:
+    """Such a file is read as JSON whatever it starts with, so that its error names the cause."""
+    return name.lower().removesuffix(".gz").endswith((".json", ".jsonl"))
+
+
 def parse_json(text: str, name: str) -> Any:
     """Parse JSON, or say where it breaks. The parser's recursion limit bounds the nesting."""
     try:

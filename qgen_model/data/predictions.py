@@ -7,7 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from qgen_model.data.examples import Example, summarise
-from qgen_model.data.files import MAX_BYTES, parse_json, read_file, storable, unpack_text
+from qgen_model.data.files import (
+    MAX_BYTES,
+    is_named_json,
+    parse_json,
+    read_file,
+    storable,
+    unpack_text,
+)
 from qgen_model.data.tables import parse_table
 from qgen_model.errors import InputError
 
@@ -28,6 +35,7 @@ class Predictions:
         kinds = (
             ("Questions without a prediction", self.missing),
             ("Predictions for ids that the data lacks", self.extra),
+            ("Empty predictions", [key for key, text in self.questions.items() if not text]),
         )
         return [f"{kind}: {len(ids)} ({summarise(ids)})." for kind, ids in kinds if ids]
 
@@ -37,6 +45,8 @@ def read_predictions(
 ) -> Predictions:
     """Read `{id: question}`, a table or JSON lines with ids, or questions in the data's order."""
     text = unpack_text(data, name, max_bytes)
+    if not text.strip():
+        raise InputError("no_predictions", f"{name} is empty.")
     given: dict[str, str] = {}
     for key, question in _pairs(text, name, [example.id for example in examples]):
         key = storable(str(key))
@@ -71,8 +81,16 @@ def _pairs(text: str, name: str, ids: list[str]) -> Iterable[tuple[Any, Any]]:
         return [
             _pair(parse_json(line, f"{name}, line {number}"), name) for number, line in numbered
         ]
-    if re.match(r'\s*(\{|\[\s*["{\]])', text):
+    if (
+        name.lower().endswith((".json", ".json.gz"))
+        or re.match(r'\s*(\{|\[\s*["{\]])', text)
+        or is_named_json(name)
+    ):
         content = parse_json(text, name)
+        if not isinstance(content, dict | list):
+            raise InputError("bad_prediction", f"{name} must hold an object of questions by id.")
+        if not isinstance(content, dict | list):
+            raise InputError("bad_prediction", f"{name} must map question ids to questions.")
         if isinstance(content, dict):
             return content.items()
         if content and isinstance(content[0], dict):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from tabulate import tabulate
 from qgen_model.data.examples import Example, load_examples
 from qgen_model.data.predictions import Predictions, load_predictions
 from qgen_model.errors import InputError
+from qgen_model.evaluation.metrics import METRICS
 from qgen_model.evaluation.outputs import Outputs
 from qgen_model.evaluation.scores import Difference, Evaluation, compare, evaluate
 from qgen_model.evaluation.traces import load_traces
@@ -104,14 +105,17 @@ def assess(
     if len(examples) < len(everything):
         warnings.append(f"Only {len(examples):,} of the {len(everything):,} questions are scored.")
 
-    ours = evaluate(_outputs(predictions, files[predictions], examples, generator), metrics)
-    if "all" in metrics:
-        warnings += _left_out(ours)
+    # Whoever names the model wants the metrics that ask it.
+    asks_model = generator is not None and "default" in metrics
+    implied = [name for name, metric in METRICS.items() if metric.uses_model and asks_model]
+    outputs = _outputs(predictions, files[predictions], examples, generator)
+    ours = evaluate(outputs, metrics, implied)
+    warnings += _left_out(ours, METRICS if "all" in metrics else implied)
     system = System(predictions, files[predictions], ours)
     if against is None:
         return Assessment(data, system, None, {}, warnings)
     theirs = evaluate(_outputs(against, files[against], examples), [], optional=ours.scores)
-    warnings += [f"{against}: {warning}" for warning in _left_out(theirs)]
+    warnings += [f"{against}: {warning}" for warning in _left_out(theirs, METRICS)]
     differences = {name: compare(ours.scores[name], score) for name, score in theirs.scores.items()}
     return Assessment(data, system, System(against, files[against], theirs), differences, warnings)
 
@@ -126,9 +130,10 @@ def _outputs(
     return Outputs(examples, questions, load_traces(path), generator)
 
 
-def _left_out(evaluation: Evaluation) -> list[str]:
+def _left_out(evaluation: Evaluation, wanted: Container[str]) -> list[str]:
     """One line for each reason, with the metrics that it holds for."""
     reasons: dict[str, list[str]] = {}
     for name, reason in evaluation.unavailable.items():
-        reasons.setdefault(reason, []).append(name)
+        if name in wanted:
+            reasons.setdefault(reason, []).append(name)
     return [f"Left out {', '.join(names)}. {reason}" for reason, names in reasons.items()]

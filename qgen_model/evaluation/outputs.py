@@ -20,8 +20,8 @@ _TREEBANK = TreebankWordTokenizer()
 
 
 def treebank_tokens(question: str) -> list[str]:
-    """The lower-cased tokens on which questions are compared."""
-    return list(_TREEBANK.tokenize(question.lower()))
+    """The lower-cased tokens on which questions are compared. Every kind of space is one."""
+    return list(_TREEBANK.tokenize(" ".join(question.lower().split())))
 
 
 @dataclass(frozen=True)

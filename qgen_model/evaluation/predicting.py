@@ -18,7 +18,6 @@ from qgen_model.data.examples import Example
 from qgen_model.data.files import append_file, write_file
 from qgen_model.errors import InputError
 from qgen_model.evaluation.traces import Traced, read_traces, traces_path
-from qgen_model.inference.options import Options
 from qgen_model.inference.results import Answer, Generation, Notice
 
 if TYPE_CHECKING:
@@ -39,7 +38,7 @@ class PredictionRun:
         self._options = {**options, "count": 1}
         self._out = out
         self._journal = out.with_name(f"{out.name}.partial")
-        settings = _fingerprint(generator) + Options(**self._options).model_dump_json()
+        settings = _fingerprint(generator) + json.dumps(self._options, sort_keys=True)
         self._keys = {example.id: _key(settings, example) for example in examples}
 
     def done(self) -> dict[str, Traced]:
@@ -84,6 +83,8 @@ class PredictionRun:
         try:
             generation = self._generator.generate(example.context, start, end, **self._options)
         except InputError as error:
+            if error.code == "bad_option":  # It would refuse every example.
+                raise
             generation = Generation(
                 model=self._generator.name,
                 answer=Answer(start=start, end=end, text=example.answer),

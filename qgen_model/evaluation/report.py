@@ -8,6 +8,7 @@ from pathlib import Path
 import jinja2
 import numpy as np
 
+from qgen_model.data.examples import Example
 from qgen_model.evaluation.assessment import Assessment
 from qgen_model.evaluation.metrics import METRICS
 from qgen_model.evaluation.scores import Evaluation, Score, score
@@ -76,8 +77,18 @@ def html_report(assessment: Assessment) -> str:
             if name in _FAULTS
         ],
         shown_per_fault=_SHOWN_PER_FAULT,
-        reach=_EXCERPT_CHARACTERS,
+        surroundings=_surroundings,
     )
+
+
+def _surroundings(example: Example) -> tuple[str, str]:
+    """The text before and after the answer, cut at a space where it is long."""
+    before, after = example.context[: example.answer_start], example.context[example.answer_end :]
+    if len(before) > _EXCERPT_CHARACTERS:
+        before = "… " + before[-_EXCERPT_CHARACTERS:].split(" ", 1)[-1]
+    if len(after) > _EXCERPT_CHARACTERS:
+        after = after[:_EXCERPT_CHARACTERS].rsplit(" ", 1)[0] + " …"
+    return before, after
 
 
 def _is_graded(found: Score) -> bool:
@@ -105,6 +116,6 @@ def _histograms(evaluation: Evaluation, scores: list[Score]) -> list[Histogram]:
     lengths = np.array([list(map(len, pair)) for pair in evaluation.outputs.token_pairs])
     return [
         *histograms,
-        Histogram.of("Tokens in a question", lengths[:, 0], 2 * _BINS),
-        Histogram.of("Tokens in a reference", lengths[:, 1], 2 * _BINS),
+        Histogram.of("Question length", lengths[:, 0], 2 * _BINS),
+        Histogram.of("Reference length", lengths[:, 1], 2 * _BINS),
     ]

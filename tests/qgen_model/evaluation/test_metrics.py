@@ -9,7 +9,7 @@ from nltk.translate.bleu_score import corpus_bleu
 from qgen_model.data.examples import Example
 from qgen_model.errors import InputError, ModelError
 from qgen_model.evaluation import overlap
-from qgen_model.evaluation.metrics import parse_names
+from qgen_model.evaluation.metrics import METRICS, parse_names
 from qgen_model.evaluation.outputs import Outputs
 from qgen_model.evaluation.scores import compare, evaluate
 from qgen_model.inference.results import Answer, Generation, Question, Span, Token
@@ -165,3 +165,8 @@ def test_names_are_read_as_people_type_them():
     assert parse_names("BLEU-4, F1,ROUGE-L,all,") == ["bleu", "f1", "rouge_l", "all"]
     with pytest.raises(InputError, match=r"'blue'.*bleu"):
         parse_names("f1,blue")
+
+
+def test_every_metric_is_documented(request):
+    page = (request.config.rootpath / "docs/evaluation.md").read_text("utf-8")
+    assert [name for name in METRICS if f"`{name}`" not in page] == []
