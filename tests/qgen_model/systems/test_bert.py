@@ -77,7 +77,12 @@ def tiny_recipe(backbone, kind, **network):
     if kind != "recurrent":
         options["network"] |= {"units": 24, "frozen_layers": 1, "dropout": 0}
     options["network"] |= network
-    options["training"] |= {"epochs": 150, "batch_size": 2, "learning_rate": 0.01, "warmup_steps": 5}
+    options["training"] |= {
+        "epochs": 150,
+        "batch_size": 2,
+        "learning_rate": 0.01,
+        "warmup_steps": 5,
+    }
     return parse_recipe(options, "tiny")
 
 
