@@ -84,7 +84,7 @@ def measure(client: FlaskClient, study: Study, file: Path) -> dict[str, float]:
         call("PUT", f"{link}/questions/{screen['id']}", json={"scores": [3, 3]})
 
     file.write_bytes(call("GET", f"/studies/{study.id}/export/csv").data)
-    report = [sys.executable, "-m", "app", "study", "report", file, "--json"]
+    report = [sys.executable, "-m", "app", "study", "report", str(file), "--json"]
     return {
         "qgen study report, start-up included": seconds(lambda: subprocess.check_output(report)),
         "The owner's page": seconds(lambda: call("GET", f"/studies/{study.id}")),

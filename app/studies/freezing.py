@@ -21,7 +21,8 @@ def freeze(study: Study, items: Sequence[Item]) -> None:
     outputs: dict[int, list[Output]] = defaultdict(list)
     for output in session.scalars(sa.select(Output).join(Item).where(Item.study_id == study.id)):
         outputs[output.item_id].append(output)
-    questions, failed = [], []
+    questions: list[Question] = []
+    failed = []
     for item in items:
         presenter = Presenter(item.document)
         texts = [presenter.present(output.text) for output in outputs[item.id]]

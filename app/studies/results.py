@@ -1,7 +1,6 @@
 """A study's stored responses, as the tables that the report and the exports are made from."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 import sqlalchemy as sa
@@ -131,7 +130,7 @@ class Results:
         ]
 
 
-def _frame(query: sa.Select[Any]) -> pd.DataFrame:
+def _frame(query: sa.Executable) -> pd.DataFrame:
     found = session.connection().execute(query)
     return pd.DataFrame(found.all(), columns=list(found.keys()))
 

@@ -5,6 +5,7 @@ from pydantic import BaseModel
 
 from qgen_model.evaluation.ratings import agreement, correlations, systems
 from qgen_model.evaluation.ratings.sheet import Sheet
+from qgen_model.evaluation.ratings.systems import Comparison, SystemScores
 
 
 class CriterionReport(BaseModel):
@@ -15,8 +16,8 @@ class CriterionReport(BaseModel):
     kappa_questions: int
     krippendorff_alpha: float | None
     alpha_questions: int
-    systems: dict[str, systems.SystemScores]
-    comparisons: list[systems.Comparison]
+    systems: dict[str, SystemScores]
+    comparisons: list[Comparison]
     correlations: dict[str, correlations.Correlation]
     notes: list[str]
 

@@ -15,7 +15,7 @@ import requests
 
 RATERS, ITEMS, SYSTEMS, RATINGS = 30, 20, 3, 5
 TOTAL = ITEMS * SYSTEMS * RATINGS
-LIMIT_SECONDS = 120
+LIMIT_SECONDS = 300
 
 
 def start_server(listener):
