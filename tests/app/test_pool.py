@@ -71,18 +71,15 @@ def test_a_reply_does_not_depend_on_what_else_is_asked(app, asked):
     assert all(reply["questions"] for reply in alone)
 
 
-@pytest.fixture
-def own_model(home):
-    return shutil.copytree(PRETRAINED / "ace", home / "models" / "mine")
-
-
-def test_the_default_can_be_the_users_own_model(make_app, own_model, asked):
+def test_the_default_can_be_the_users_own_model(make_app, home, asked):
+    shutil.copytree(PRETRAINED / "rules", home / "models" / "mine")
     client = make_app(model="mine").test_client()
     assert client.post("/api/generate", json=asked).json["model"] == "mine"
     assert client.get("/api/models").json["default"] == "mine"
 
 
-def test_a_damaged_default_gives_way_to_ace_but_not_when_it_is_named(make_app, own_model, asked):
+def test_a_damaged_default_gives_way_to_ace_but_not_when_it_is_named(make_app, home, asked):
+    own_model = shutil.copytree(PRETRAINED / "ace", home / "models" / "mine")
     weights = (own_model / WEIGHTS).read_bytes()
     (own_model / WEIGHTS).write_bytes(weights[:1000])
     client = make_app(model="mine").test_client()

@@ -4,9 +4,11 @@ import http.client
 import json
 import socket
 import sys
+import threading
 import time
 import urllib.error
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -49,14 +51,18 @@ def eventually(find, seconds=90):
     pytest.fail(f"Waited {seconds} s in vain.")
 
 
-def call(port, path, body=None):
+def fetch(port, path, body=None):
     data = body and json.dumps(body).encode()
     headers = {"Content-Type": "application/json"}
     request = urllib.request.Request(f"http://127.0.0.1:{port}{path}", data, headers)
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
         request, timeout=60
     ) as reply:
-        return json.load(reply)
+        return reply.read().decode()
+
+
+def call(port, path, body=None):
+    return json.loads(fetch(port, path, body))
 
 
 def free_port():
@@ -86,7 +92,7 @@ def python(home):
         process.wait()
 
 
-def test_the_server_replaces_killed_workers_and_leaves_nothing_behind(python, asked):
+def test_killed_workers_are_replaced_and_lose_nothing_that_was_acknowledged(python, asked):
     port = free_port()
     server = python("-m", "app", "serve", "--port", port)
     eventually(lambda: call(port, "/healthz"))
@@ -95,14 +101,27 @@ def test_the_server_replaces_killed_workers_and_leaves_nothing_behind(python, as
         call(port, "/api/generate", {"document": "long " * 6_000_000})
     job = call(port, "/api/models/ace/prepare", {"now": True})
 
-    killed = server.children()
-    with socket.create_connection(("127.0.0.1", port)) as unfinished:
-        unfinished.sendall(b"POST /api/generate HTTP/1.1\r\nHost: localhost\r\n")
-        unfinished.sendall(b"Content-Length: 99\r\n\r\n{")
-        for worker in killed:
-            worker.kill()
+    assert 'route="/api/generate",status="413"} 1.0' in fetch(port, "/metrics")
+
+    acknowledged, killed = {}, threading.Event()
+
+    def keep_writing(writer):
+        while not killed.is_set():
+            document = f"Text {len(acknowledged)} of writer {writer}."
+            acknowledged[call(port, "/api/inspect/texts", {"document": document})["id"]] = document
+
+    with ThreadPoolExecutor(4) as threads:
+        threads.map(keep_writing, range(4))
+        try:
+            eventually(lambda: len(acknowledged) > 20)
+            for worker in server.children():
+                worker.kill()
+        finally:
+            killed.set()
     assert eventually(lambda: call(port, "/api/generate", asked)) == before
     eventually(lambda: call(port, f"/api/jobs/{job['id']}")["state"] == "done")
+    for text_id, document in acknowledged.items():
+        assert call(port, f"/api/inspect/texts/{text_id}") == {"document": document}
 
     workers = eventually(lambda: len(server.children()) == 2 and server.children())
     server.terminate()

@@ -107,7 +107,6 @@ def test_abbreviations_end_no_sentence(client):
     "document, answer, code",
     [
         ("The letter was sent to the wrong house by mistake.", "to", "unlikely_answer"),
-        ("The letter was lost, then found.", ",", "unlikely_answer"),
         ("Москва является столицей России.", "Москва", "not_english"),
         ("北京是中国的首都。", "北京", "not_english"),
         ("Die Brücke wurde 1921 über den breiten Fluss gebaut.", "1921", "not_english"),
@@ -135,7 +134,13 @@ def test_a_long_document_is_read_through_a_small_window(ask, filler):
 
 
 @pytest.mark.parametrize(
-    "answer, words", [(" \t", "select some text"), ("", "select some text"), ("oil", "not in the")]
+    "answer, words",
+    [
+        (" \t", "select some text"),
+        ("", "select some text"),
+        (".", "select some text"),
+        ("oil", "not in the"),
+    ],
 )
 def test_an_answer_that_is_blank_or_missing_is_refused(client, answer, words):
     response = client.post("/api/generate", json={"document": "Ice floats.", "answer": answer})

@@ -58,5 +58,5 @@ def test_without_a_network_the_job_says_why_and_ace_goes_on(make_app, run_jobs):
 def test_the_wanted_model_becomes_the_default_once_it_is_ready(make_app, home, asked):
     client = make_app(model="later").test_client()
     assert client.post("/api/generate", json=asked).json["model"] == "ace"
-    shutil.copytree(PRETRAINED / "ace", home / "models" / "later")
+    shutil.copytree(PRETRAINED / "rules", home / "models" / "later")
     assert client.post("/api/generate", json=asked).json["model"] == "later"
