@@ -17,7 +17,7 @@ import numpy as np
 from qgen_model import places
 from qgen_model.backbones import lock
 from qgen_model.errors import ModelError
-from qgen_model.folder import RECIPE, WEIGHTS, reading
+from qgen_model.folder import RECIPE, SHORTLIST, WEIGHTS, reading
 from qgen_model.progress import Progress
 
 FORMAT = 1
@@ -81,7 +81,7 @@ def make_prepared(folder: Path, fill: Callable[[Path], None], progress: Progress
 
 
 def _location(folder: Path) -> Path:
-    files = [path for path in (folder / RECIPE, folder / WEIGHTS) if path.exists()]
+    files = [folder / name for name in (RECIPE, SHORTLIST, WEIGHTS) if (folder / name).exists()]
     with reading(folder):
         checksums = [
             _checksum(path, path.stat().st_mtime_ns, path.stat().st_size) for path in files

@@ -76,8 +76,11 @@ def prepare(folder: Path, progress: Progress) -> None:
             return merge_lora(weights, name, matrix)
 
     def fill(target: Path) -> None:
+        with folders.reading(folder):
+            vocabulary = T5Vocabulary(folders.read_shortlist(folder), backbone / "tokenizer.json")
+            shortlist = vocabulary.features(vocabulary.shortlist)["ids"]
         layer = recipe.network.attention_layer
-        export_t5(backbone, adapt, layer, target, between(progress, share, 1))
+        export_t5(backbone, adapt, shortlist, layer, target, between(progress, share, 1))
 
     prepared.make_prepared(folder, fill, progress)
 
@@ -90,8 +93,7 @@ def load(folder: Path) -> Decoder:
     recipe, graphs = folders.read_recipe(folder), prepared.find_prepared(folder)
     with folders.reading(folder):
         vocabulary = T5Vocabulary(folders.read_shortlist(folder), graphs / "tokenizer.json")
-        shortlist = vocabulary.features(vocabulary.shortlist)["ids"]
-        runner = Int8Runner(Int8T5(graphs), folders.read_weights(folder), shortlist)
+        runner = Int8Runner(Int8T5(graphs), folders.read_weights(folder))
     return Decoder(runner, Symbols(vocabulary, recipe.copying), recipe)
 
 

@@ -1,6 +1,6 @@
 """ACE on T5 as it is served: the backbone in int8, and all that `networks.ace_t5` adds in NumPy.
 
-Shapes: S source pieces, L places, B beams, D width, V shortlist pieces.
+Shapes: S source pieces, L places, B beams, D width.
 """
 
 from collections.abc import Iterator, Mapping
@@ -17,19 +17,19 @@ _SUBLAYERS = {"SelfAttention": "own", "EncDecAttention": "cross", "DenseReluDens
 
 
 class Int8Runner:
-    """Takes the model folder's weights, and the ids of its shortlist's pieces. Thread-safe."""
+    """Takes the model folder's weights. Thread-safe."""
 
-    def __init__(
-        self, t5: Int8T5, weights: Mapping[str, np.ndarray], shortlist: np.ndarray
-    ) -> None:
+    def __init__(self, t5: Int8T5, weights: Mapping[str, np.ndarray]) -> None:
+        def transposed(name: str) -> np.ndarray:
+            return weights[name].T.copy()
+
         self._t5 = t5
-        self._shortlist_rows = t5.output_rows[shortlist]
         self._answer_vector = weights["answer_vector"] * INPUT_SCALE
-        self._lstm = [weights[f"condition.lstm.{index}"] for index in range(6)]
-        self._mix_condition = weights["mix_condition"] * INPUT_SCALE
-        self._query, self._key = weights["query"], weights["key"]
+        self._lstm = [transposed(f"condition.lstm.{index}") for index in range(6)]
+        self._mix_condition = transposed("mix_condition") * INPUT_SCALE
+        self._query, self._key = transposed("query"), transposed("key")
         self._bonus = np.insert(weights["bonus.levels"], 0, 0)
-        self._switch = [weights[f"switch.{layer}.{part}"] for layer in (0, 1) for part in (0, 1)]
+        self._switch = [transposed(f"switch.{layer}.{part}") for layer in "01" for part in "01"]
 
     @contextmanager
     def decoding(self, source: Arrays) -> Iterator[Step]:
@@ -38,18 +38,18 @@ class Int8Runner:
             embedded + source["in_answer"][:, None] * self._answer_vector
         )
         condition = self._condition(encoded[source["answer_positions"]])
-        keys = (encoded @ self._key)[source["place_positions"]]
+        keys = _dense(encoded, self._key)[source["place_positions"]]
         place_rows = self._t5.output_rows[source["place_ids"]]
         history = np.zeros((1, 0), np.intp)
 
         def step(parents: np.ndarray, feed: Arrays) -> Arrays:
             nonlocal history
             inputs = self._t5.embeddings[feed["ids"]] + condition
-            states, attention, history = decoding.step(inputs, history[parents])
-            copy = states @ place_rows.T + states @ self._query @ keys.T
+            states, logits, attention, history = decoding.step(inputs, history[parents])
+            copy = _dense(states, place_rows) + _dense(_dense(states, self._query), keys)
             copy += self._bonus[feed["continues"]]
             return {
-                "generate": states @ self._shortlist_rows.T + self._shift(states),
+                "generate": logits + self._shift(states),
                 "copy": np.where(source["place_mask"], copy, NEVER),
                 "attention": attention,
             }
@@ -60,12 +60,12 @@ class Int8Runner:
         """The advanced condition encoding (3.2.2) of the answer's states, [D]."""
         forward = _last_output(answer, *self._lstm[:3])
         backward = _last_output(answer[::-1], *self._lstm[3:])
-        return np.concatenate([forward, backward]) @ self._mix_condition
+        return _dense(np.concatenate([forward, backward]), self._mix_condition)
 
     def _shift(self, states: np.ndarray) -> np.ndarray:
         """What the switch adds to the shortlist's side of the softmax, [B, 1]."""
         hidden, hidden_bias, output, output_bias = self._switch
-        return np.tanh(states @ hidden + hidden_bias) @ output + output_bias
+        return _dense(np.tanh(_dense(states, hidden) + hidden_bias), output) + output_bias
 
 
 def merge_lora(weights: Mapping[str, np.ndarray], name: str, matrix: np.ndarray) -> np.ndarray:
@@ -75,13 +75,21 @@ def merge_lora(weights: Mapping[str, np.ndarray], name: str, matrix: np.ndarray)
     return matrix + LORA_SCALE * weights[f"{trained}.up"].T @ weights[f"{trained}.down"].T
 
 
+def _dense(rows: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """Rows times `weight` [outputs, inputs], on this thread.
+
+    `@` would wake BLAS's threads, which then spin on the cores that LiteRT's need.
+    """
+    return np.vecdot(rows[..., None, :], weight)
+
+
 def _last_output(
     inputs: np.ndarray, kernel: np.ndarray, recurrent: np.ndarray, bias: np.ndarray
 ) -> np.ndarray:
     """An LSTM with Keras's order of gates: input, forget, candidate, output."""
-    output = cell = np.zeros(len(recurrent), np.float32)
-    for driven in inputs @ kernel + bias:
-        gates = (driven + output @ recurrent).reshape(4, -1)
+    output = cell = np.zeros(recurrent.shape[1], np.float32)
+    for driven in _dense(inputs, kernel) + bias:
+        gates = (driven + _dense(output, recurrent)).reshape(4, -1)
         write, keep, _, show = (1 + np.tanh(gates / 2)) / 2  # The sigmoid, without overflow.
         cell = keep * cell + write * np.tanh(gates[2])
         output = show * np.tanh(cell)

@@ -32,6 +32,11 @@ MAX_THREADS = 4
 _loading = threading.Lock()
 
 
+def thread_count() -> int:
+    """The threads of one call. It heeds the process's CPU affinity and a container's quota."""
+    return int(min(joblib.cpu_count(), MAX_THREADS))
+
+
 class Graph:
     """A graph file and a pool of interpreters, each lent to one call at a time.
 
@@ -70,7 +75,7 @@ class _Input(NamedTuple):
 class _Interpreter:
     def __init__(self, path: Path) -> None:
         options = CpuOptions(
-            num_threads=min(joblib.cpu_count(), MAX_THREADS),
+            num_threads=thread_count(),
             xnnpack_weight_cache_path=str(path.with_suffix(".packed")),
         )
         self._model = CompiledModel.from_file(

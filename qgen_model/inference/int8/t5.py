@@ -1,10 +1,12 @@
 """T5's encoder and cached decoder step in int8. `networks.t5` is their float original.
 
-Shapes: S source pieces, B beams, T earlier steps, D width, H heads, K a head's width.
+Shapes: S source pieces, B beams, T earlier steps, D width, H heads, K a head's width, V shortlist
+pieces.
 """
 
 import math
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,8 +24,20 @@ TABLES = {
 
 # A new shape costs about half a step, so beams and steps are padded to few shapes.
 _FEWEST_ROWS = 4
+_FEWEST_STEPS = 16
 _STEP_MULTIPLE = 8
 NEVER = -1e9
+
+
+class Decoded(NamedTuple):
+    states: np.ndarray
+    """[B, D]"""
+    logits: np.ndarray
+    """[B, V]"""
+    attention: np.ndarray
+    """The cross-attention's mean over heads, [B, S]."""
+    history: np.ndarray
+    """[B, T + 1]"""
 
 
 class Int8T5:
@@ -64,16 +78,11 @@ class Decoding:
         self._store = np.zeros((len(memory), 1, heads, head_width), np.float32)
         self._used = 1  # Entry 0 is the padding.
 
-    def step(
-        self, embedded: np.ndarray, history: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Read one more piece [B, D] after each `history` [B, T], which starts with T = 0.
-
-        Returns the states [B, D], the cross-attention's mean over heads [B, S], and the history.
-        """
+    def step(self, embedded: np.ndarray, history: np.ndarray) -> Decoded:
+        """Read one more piece [B, D] after each `history` [B, T], which starts with T = 0."""
         beams, steps = history.shape
         rows = max(beams, _FEWEST_ROWS)
-        room = math.ceil((steps + 1) / _STEP_MULTIPLE) * _STEP_MULTIPLE - 1
+        room = max(math.ceil((steps + 1) / _STEP_MULTIPLE) * _STEP_MULTIPLE, _FEWEST_STEPS) - 1
         inputs = np.zeros((rows, embedded.shape[1]), np.float32)
         inputs[:beams] = embedded
         entries = np.zeros((rows, room), np.intp)
@@ -81,17 +90,17 @@ class Decoding:
         bias = self._bias.take(np.arange(room, -1, -1), axis=1, mode="clip")
         bias[:, : room - steps] = NEVER
 
-        states, attention, *written = self._graph.run(
+        states, logits, attention, *written = self._graph.run(
             [inputs, bias[None, :, None], *self._gather(entries), *self._memory]
         )
         history = np.column_stack([history, self._keep(np.stack(written)[:, :beams, :, 0])])
-        return states[:beams], attention.mean(axis=0)[:beams], history
+        return Decoded(states[:beams], logits[:beams], attention.mean(axis=0)[:beams], history)
 
     def _gather(self, entries: np.ndarray) -> list[np.ndarray]:
         """From entries [B, T] to each block's keys and values [B, H, T, K]."""
-        _, _, heads, head_width = self._store.shape
+        parts, _, heads, head_width = self._store.shape
         indices = entries[:, None] * heads + np.arange(heads)[:, None]
-        return [part.reshape(-1, head_width).take(indices, axis=0) for part in self._store]
+        return list(self._store.reshape(parts, -1, head_width).take(indices, axis=1))
 
     def _keep(self, written: np.ndarray) -> np.ndarray:
         first, self._used = self._used, self._used + written.shape[1]

@@ -1,7 +1,7 @@
 """Writes T5's encoder and its cached decoder step as the graphs that `t5.Int8T5` runs.
 
-Shapes: S source pieces, B beams, T earlier steps, D width, H heads, K a head's width. The lengths
-in the example inputs mean nothing: every call brings its own.
+Shapes: S source pieces, B beams, T earlier steps, D width, H heads, K a head's width, V shortlist
+pieces. The lengths in the example inputs mean nothing: every call brings its own.
 """
 
 import itertools
@@ -21,16 +21,25 @@ Adapt = Callable[[str, np.ndarray], np.ndarray]
 
 
 def export_t5(
-    backbone: Path, adapt: Adapt, attention_layer: int, prepared: Path, progress: Progress
+    backbone: Path,
+    adapt: Adapt,
+    shortlist: np.ndarray,
+    attention_layer: int,
+    prepared: Path,
+    progress: Progress,
 ) -> None:
-    """Fill the folder that `Int8T5` loads. The step reports `attention_layer`'s cross-attention."""
+    """Fill the folder that `Int8T5` loads.
+
+    The step gives the backbone's logits for the ids in `shortlist`, and the cross-attention of the
+    block `attention_layer`.
+    """
     for name in ("config.json", "tokenizer.json"):
         shutil.copy(backbone / name, prepared)
     for table, name in t5.TABLES.items():
         np.save(prepared / f"{table}.npy", read_tensor(backbone, name))
     exporter = _Exporter(backbone, adapt, progress)
     exporter.write_encoder(prepared / t5.ENCODER)
-    exporter.write_step(prepared / t5.STEP, attention_layer)
+    exporter.write_step(prepared / t5.STEP, shortlist, attention_layer)
     progress(1.0, "Packing the weights for this CPU")
     t5.Int8T5(prepared)
 
@@ -73,10 +82,10 @@ class _Exporter:
             memory += [keys, values.transpose(0, 2, 1)]  # XNNPACK reads this order fastest.
         writer.save(path, [states, *memory])
 
-    def write_step(self, path: Path, attention_layer: int) -> None:
+    def write_step(self, path: Path, shortlist: np.ndarray, attention_layer: int) -> None:
         """From embeddings [B, D], the position bias [1, H, 1, T + 1], each block's earlier keys and
-        values [B, H, T, K] and the encoder's, to the states [B, D], the cross-attention [H, B, S],
-        and each block's new key and value [B, H, 1, K].
+        values [B, H, T, K] and the encoder's, to the states [B, D], the logits [B, V], the
+        cross-attention [H, B, S], and each block's new key and value [B, H, 1, K].
         """
         writer, heads, head_width = GraphWriter(), self._heads, self._head_width
         states, bias = writer.input(3, self._width), writer.input(1, heads, 1, 6)
@@ -110,7 +119,9 @@ class _Exporter:
             states += self._dense(mixed, f"{block}.1.EncDecAttention.o")
             states += self._feed_forward(states, f"{block}.2")
         states = self._norm(states, "decoder.final_layer_norm")
-        writer.save(path, [states, attentions[attention_layer], *written])
+        # In float, like the rows that score the places in the same softmax.
+        rows = read_tensor(self._backbone, t5.TABLES["output_rows"])[shortlist]
+        writer.save(path, [states, states.float_dense(rows), attentions[attention_layer], *written])
 
     def _feed_forward(self, states: Value, layer: str) -> Value:
         normed = self._norm(states, f"{layer}.layer_norm")
