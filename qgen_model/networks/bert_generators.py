@@ -220,7 +220,8 @@ class BertRecurrent(BertGenerator):
         made = []
         for block, passage, earlier in zip(self.bert.blocks, memory["passage"], past, strict=True):
             made.append(block.keys_and_values(states))
-            groups = [Seen(*passage, memory["mask"]), *earlier, Seen(*made[-1], visible)]
+            keys, values = passage
+            groups = [Seen(keys, values, memory["mask"]), *earlier, Seen(*made[-1], visible)]
             states, scores = block.attend(states, groups)
         return states[:, steps:], ops.mean(ops.softmax(scores[:, :, steps:]), 1), made
 
