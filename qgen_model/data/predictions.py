@@ -81,16 +81,10 @@ def _pairs(text: str, name: str, ids: list[str]) -> Iterable[tuple[Any, Any]]:
         return [
             _pair(parse_json(line, f"{name}, line {number}"), name) for number, line in numbered
         ]
-    if (
-        name.lower().endswith((".json", ".json.gz"))
-        or re.match(r'\s*(\{|\[\s*["{\]])', text)
-        or is_named_json(name)
-    ):
+    if re.match(r'\s*(\{|\[\s*["{\]])', text) or is_named_json(name):
         content = parse_json(text, name)
         if not isinstance(content, dict | list):
             raise InputError("bad_prediction", f"{name} must hold an object of questions by id.")
-        if not isinstance(content, dict | list):
-            raise InputError("bad_prediction", f"{name} must map question ids to questions.")
         if isinstance(content, dict):
             return content.items()
         if content and isinstance(content[0], dict):
