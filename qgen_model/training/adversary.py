@@ -25,7 +25,8 @@ class Adversary:
     def learn(self, generated: Sequence[Case], random: np.random.Generator) -> None:
         """One step: half of the answers bring the generated question, and the rest a person's."""
         labelled = []
-        for row, index in enumerate(np.resize(random.permutation(len(generated)), self._rows)):
+        order = np.resize(random.permutation(len(generated)), self._rows)
+        for row, index in enumerate(order.tolist()):
             example, question = generated[index]
             human = bool(row % 2)
             labelled.append(((example, example.question if human else question), human))

@@ -142,4 +142,4 @@ def _report(discriminator: Discriminator, labelled: list[Labelled], run: Run) ->
     card = folders.read_card(run.out).model_copy(update={"scores": {name: scores}})
     folders.write_card(run.out, card)
     listed = ", ".join(f"{measure} {value}" for measure, value in scores.items())
-    logger.info("On %s: %s. The ROC curve is in %s", name, listed, run.out / ROC)
+    logger.info("On %s: %s. The ROC curve is in the model's %s", name, listed, ROC)

@@ -134,7 +134,8 @@ class _Group:
             lambda *parts: pad([np.concatenate(parts)], total)[0],
             *zip(states, feeds, strict=True),
         )
-        outputs = self._writer.step(self._memory, pad([np.int32(owners)], total)[0], *inputs)
+        seats = pad([np.array(owners, np.int32)], total)[0]
+        outputs = self._writer.step(self._memory, seats, *inputs)
         scores, state = keras.tree.map_structure(np.asarray, outputs)
 
         results, end = [], 0

@@ -2,6 +2,7 @@ import shutil
 
 import numpy as np
 import pytest
+from safetensors.numpy import load_file
 from scipy.stats import mannwhitneyu
 
 from qgen_model.data.examples import Example, load_split
@@ -66,7 +67,7 @@ def test_case_spacing_and_closing_marks_are_hidden(discriminator):
 
 
 def test_the_answer_stays_in_sight_however_long_the_rest(discriminator):
-    context = "the wall . " * 500 + "queen" + " the wall ." * 500
+    context = "the mill . " * 500 + "river" + " the mill ." * 500
     example = Example("1", "", context, "", 5500, 5505)
     batch = discriminator.batch([(example, "what " * 500), (example, ""), (example, "\ud800")])
     assert batch["ids"].shape == (3, 36)
@@ -74,7 +75,7 @@ def test_the_answer_stays_in_sight_however_long_the_rest(discriminator):
     assert (batch["parts"][0] == QUESTION).sum() == 14
 
 
-def test_a_random_start_takes_no_weight_from_the_reader(discriminator_recipe):
+def test_a_random_start_takes_no_weight_from_the_reader(discriminator_recipe, backbone):
     recipe = load_recipe(discriminator_recipe)
     network = recipe.network.model_copy(update={"start": "random"})
     pieces = [
@@ -82,7 +83,9 @@ def test_a_random_start_takes_no_weight_from_the_reader(discriminator_recipe):
         for each in (recipe, recipe.model_copy(update={"network": network}))
     ]
     assert [each.trainable for each in pieces] == [False, True]
-    assert [round(each.embeddings.numpy().std()) for each in pieces] == [1, 0]
+    stored = load_file(backbone / "model.safetensors")
+    reader = stored["distilbert.embeddings.word_embeddings.weight"]
+    assert [np.array_equal(each.embeddings.numpy(), reader) for each in pieces] == [True, False]
 
 
 def test_evaluate_gives_its_mean_or_says_how_to_train_it(installed, discriminator, data, home):
