@@ -7,6 +7,7 @@ from nltk.stem import PorterStemmer
 
 from qgen_model.inference.answers import Candidate
 from qgen_model.quiz.questions import QuizQuestion
+from qgen_model.text.layout import starts_list_item
 from qgen_model.text.lexicon import FUNCTION_WORDS, has_letter_or_digit
 from qgen_model.text.words import question_words
 
@@ -25,6 +26,7 @@ _LIGHT = FUNCTION_WORDS | _listed(
     "many much long old far often name named call called known type kind year date happen happened"
     " one some example used use made make"
 )
+_NO_ANSWER = FUNCTION_WORDS | _PEOPLE | _POINTERS | _listed("itself himself herself themselves")
 _DUMMY_IT = re.compile(r"(?i)\bit (?:take|took|cost|called when|mean (?:when|if))\b")
 _LEAST_SHARED_WORDS = 0.7
 
@@ -39,12 +41,14 @@ def content_words(text: str) -> frozenset[str]:
 
 
 def is_fair_answer(passage: str, candidate: Candidate) -> bool:
-    """Not a stray function word, half of a bracket, or a part of an exercise's own question."""
+    """Not a stray function word, half of a bracket, a list's number, or a part of a question."""
     words = candidate.words
+    is_list_number = candidate.start == 0 and starts_list_item(passage)
     return (
-        any(word.lower() not in FUNCTION_WORDS | _PEOPLE for word in words)
+        any(word.lower() not in _NO_ANSWER for word in words)
         and words.count("(") == words.count(")")
         and words.count('"') % 2 == 0
+        and not is_list_number
         and passage[candidate.sentence[1] - 1] != "?"
     )
 

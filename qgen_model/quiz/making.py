@@ -81,10 +81,13 @@ class QuizMaker:
     def _sections(self, count: int, kept: list[QuizQuestion]) -> list[_Section]:
         bounds = self._passages.bounds
         sections = []
-        for part in np.array_split(np.arange(len(bounds)), min(count, len(bounds))):
+        # Sections are of like length, so that a run of short lines does not get many turns.
+        lengths = np.diff(bounds)[:, 0]
+        numbers = (lengths.cumsum() - lengths / 2) * count // lengths.sum()
+        for part in np.split(np.arange(len(bounds)), np.flatnonzero(np.diff(numbers)) + 1):
             start, end = bounds[part[0]][0], bounds[part[-1]][1]
             groups = np.array_split(part, min(_PASSAGES_PER_SECTION, len(part)))
-            longest = [max(group, key=lambda at: bounds[at][1] - bounds[at][0]) for group in groups]
+            longest = [group[lengths[group].argmax()] for group in groups]
             given = sum(start <= item.place < end for item in kept)
             sections.append(_Section(list(map(int, longest)), given))
         return sections

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from qgen_model.errors import InputError
 from qgen_model.inference.answers import AnswerFinder, Candidate
 from qgen_model.quiz.filters import is_fair_answer
-from qgen_model.text.layout import ends_sentence
+from qgen_model.text.layout import ends_sentence, starts_list_item
 from qgen_model.text.lexicon import FUNCTION_WORDS
 from qgen_model.text.sentences import Bounds, split_sentences
 
@@ -63,7 +63,9 @@ def _is_prose(text: str) -> bool:
     if ends_sentence(text):
         is_sentence = len(words) >= 4
     else:
-        is_sentence = len(words) >= 9 and not FUNCTION_WORDS.isdisjoint(words)
+        # Without a full stop, a list's item may be a sentence, but a headline is as long.
+        fewest = 9 if starts_list_item(text) and text[0] != "#" else 14
+        is_sentence = len(words) >= fewest and not FUNCTION_WORDS.isdisjoint(words)
     letters = sum(map(str.isalpha, text))
     return is_sentence and letters > len(text) / 2 and not _NOT_PROSE.search(text)
 

@@ -17,7 +17,9 @@ from qgen_model.text.lexicon import ARTICLES, FUNCTION_WORDS, is_usually_lower
 _FEWEST_WRONG_ANSWERS = 2
 _NEARBY_PASSAGES = 60
 _MOST_CHECKS = 6
-_LEAST_KINSHIP = 0.8
+_LEAST_KINSHIP = 0.9
+# Less likely spans are often no phrase at all, which gives them away.
+_LEAST_PROBABILITY = 0.025
 _NUMBER = (
     r"(?:\d[\d.,]*|(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion)\b)"
@@ -80,14 +82,16 @@ def _of_the_same_kind(item: QuizQuestion, passages: Passages) -> Iterator[tuple[
     ranked = []
     for index in range(first, min(first + _NEARBY_PASSAGES, len(passages.bounds))):
         for other in passages.candidates(index):
-            if form_of(other.words) != form:
+            if form_of(other.words) != form or (
+                form in ("name", "phrase") and other.probability < _LEAST_PROBABILITY
+            ):
                 continue
             # The Bhattacharyya coefficient: how alike the questions for the two would open.
             kinship = float(np.sqrt(answer.openings * other.openings).sum())
             if kinship >= _LEAST_KINSHIP:
                 likeness = float(meaning @ _meaning(other, passages))
                 length_gap = abs(np.log(len(other.words) / len(answer.words)))
-                ranked.append((2 * kinship + likeness - 0.2 * length_gap, index, other))
+                ranked.append((4 * kinship + likeness - 0.2 * length_gap, index, other))
     for _, index, other in sorted(ranked, key=lambda entry: -entry[0]):
         passage = passages.text(index)
         text = on_one_line(passage[other.start : other.end])

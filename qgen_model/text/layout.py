@@ -36,6 +36,10 @@ def ends_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(text[-3:]))
 
 
+def starts_list_item(text: str) -> bool:
+    return bool(_LIST_ITEM.match(text))
+
+
 def _shape(line: str) -> str:
     """A line apart from its numbers, which change from page to page."""
     return re.sub(r"\d+", "0", line)

@@ -79,9 +79,9 @@ export class Card {
     return [
       button("edit", "Edit", () => this.#edit()),
       button("reword", "Another wording", () => reword(this.item)),
+      button("remove", "Remove", () => remove(this.item)),
       button("up", "↑", () => move(this.item, -1), "Move up"),
       button("down", "↓", () => move(this.item, 1), "Move down"),
-      button("remove", "Remove", () => remove(this.item)),
     ];
   }
 

@@ -94,6 +94,16 @@ def test_more_questions_repeat_none():
     assert len({item.answer for item in first + make(CHAPTER, 6, done=first)}) == 12
 
 
+def test_a_headline_and_the_numbers_of_a_list_give_no_answers():
+    document = (
+        "Harbour bridge to reopen in March after a two-year repair\n\n"
+        "1. Lower the pan into the machine.\n\n2. Press the Menu button for a moment."
+    )
+    answers = {item.answer for item in make(document, 10)}
+    assert answers
+    assert not answers & {"March", "two-year", "1", "2"}
+
+
 def test_a_document_without_sentences_is_refused():
     with pytest.raises(InputError, match="no sentences"):
         make("Contents\n\nRivers ........ 4\n\n12 | 14 | 16", 5)
