@@ -1,5 +1,6 @@
 """Builds the Flask app."""
 
+import os
 from pathlib import Path
 
 from flask import Flask
@@ -17,6 +18,8 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 def create_app(settings: Settings | None = None) -> Flask:
     """An app with its database up to date. Models are loaded when they are first asked for."""
     settings = settings or read_settings()
+    # As for `qgen ask`: oneDNN does not speed up asking, and it writes to the log.
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
     app = Flask("app", template_folder=ASSETS / "templates", static_folder=ASSETS / "static")
     app.extensions["settings"] = settings
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}

@@ -5,10 +5,11 @@ from pathlib import Path
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 from filelock import FileLock
 
-from app.database import Base
 from app.features import import_from_features
 from qgen_model.errors import QgenError
 
@@ -19,6 +20,9 @@ def upgrade(engine: sa.Engine) -> None:
     """Apply the missing revisions in one transaction. Servers that start together take turns."""
     import_from_features("tables")
     with engine.connect() as connection:
+        if _is_current(connection):
+            return  # Without a lock, which a busy database might not give.
+        connection.rollback()
         if engine.dialect.name == "sqlite":
             # SQLite alters a table by making a new one, and dropping the old must delete no rows.
             connection.detach()
@@ -34,8 +38,12 @@ def upgrade(engine: sa.Engine) -> None:
         except CommandError as error:
             message = f"This data was written by a newer qgen. Upgrade to use it. ({error})"
             raise QgenError("newer_database", message) from error
-        Base.metadata.create_all(connection)
         connection.commit()
+
+
+def _is_current(connection: sa.Connection) -> bool:
+    heads = ScriptDirectory.from_config(configuration(connection)).get_heads()
+    return list(MigrationContext.configure(connection).get_current_heads()) == heads
 
 
 def configuration(connection: sa.Connection) -> Config:

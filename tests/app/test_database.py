@@ -68,6 +68,7 @@ def test_a_locked_database_refuses_writes_and_still_reads(storing_app, monkeypat
         other.exec_driver_sql("BEGIN EXCLUSIVE")
         assert_unavailable(client.post("/keep/during/1", json={}))
         assert client.get("/kept").json == ["before"]
+        assert storing_app().test_client().get("/kept").json == ["before"]
     assert client.post("/keep/after/1", json={}).status_code == 201
 
 

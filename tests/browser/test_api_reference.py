@@ -1,6 +1,11 @@
 from playwright.sync_api import expect
 
 
+def test_the_error_page_is_accessible(page, assert_accessible):
+    assert page.goto("/nothing").status == 404
+    assert_accessible(page)
+
+
 def test_the_reference_leads_from_a_route_to_its_fields(page, assert_accessible):
     page.goto("/api/docs")
     page.get_by_role("link", name="GenerateRequest").click()

@@ -98,9 +98,9 @@ def _amount(sentence: Sentence) -> Gap | None:
         return Gap(["what", "percentage", *sentence.words[stop:whole]], range(start, whole))
     if units & {"$", "\u00a3", "\u20ac", "dollars", "euros", "pounds"}:
         return Gap(["how", "much", "money"], range(start, stop))
-    for lead in (("at", "the", "age", "of"), ("at", "age"), ("aged",)):
-        if tuple(sentence.lower[max(0, start - len(lead)) : start]) == lead:
-            return Gap(["at", "what", "age"], range(start - len(lead), stop), is_adverbial=True)
+    for cue in (("at", "the", "age", "of"), ("at", "age"), ("aged",)):
+        if tuple(sentence.lower[max(0, start - len(cue)) : start]) == cue:
+            return Gap(["at", "what", "age"], range(start - len(cue), stop), is_adverbial=True)
     for adjective, names in _MEASURES.items():
         if sentence.word(answer[-1]) in names:
             start -= sentence.word(start - 1) == "for"

@@ -1,0 +1,116 @@
+"""Our T5 and DistilBERT, in Keras and in int8, against Transformers on the same weights.
+
+    python -m benchmarks.equivalence data/dev.json.gz
+
+It fails if a float logit is off by more than 0.01.
+"""
+
+import tempfile
+from pathlib import Path
+
+import click
+import numpy as np
+from scipy.special import log_softmax
+
+from benchmarks import peers
+from qgen_model import backbones
+from qgen_model.data.batches import read_pairs
+from qgen_model.data.examples import Example, load_examples, sample
+from qgen_model.data.t5_vocabulary import T5Vocabulary
+from qgen_model.folder import PRETRAINED, read_recipe
+from qgen_model.inference.excerpts import Excerpter
+from qgen_model.inference.int8.bert import Int8SpanFinder, export_span_finder
+from qgen_model.inference.int8.t5 import Int8T5
+from qgen_model.inference.int8.t5_export import export_t5
+from qgen_model.networks.bert import BertSize, SpanFinder
+from qgen_model.networks.t5 import T5
+from qgen_model.networks.t5_shape import T5Size
+from qgen_model.progress import ignore
+from qgen_model.recipe import load_recipe
+
+TOLERANCE = 0.01
+
+
+def compare(name: str, found: list[np.ndarray], wanted: list[np.ndarray]) -> float:
+    """Report on logits whose last axis is a softmax's, and give the largest difference."""
+    largest, divergences, agreements = 0.0, [], []
+    for ours, theirs in zip(found, wanted, strict=True):
+        largest = max(largest, float(np.abs(ours - theirs).max()))
+        ours, theirs = log_softmax(np.float64(ours), -1), log_softmax(theirs, -1)
+        divergences += list((np.exp(theirs) * (theirs - ours)).sum(-1))
+        agreements += list(ours.argmax(-1) == theirs.argmax(-1))
+    print(f"{name}: largest difference {largest:.2g}, mean KL {np.mean(divergences):.2g}, ", end="")
+    print(f"same first choice in {np.mean(agreements):.1%} of {len(agreements)}")
+    return largest
+
+
+def keras_logits(t5: T5, source: list[int], written: list[int]) -> np.ndarray:
+    embeddings, mask = t5.embeddings.numpy(), np.ones((1, len(source)), bool)
+    memory = t5.cross_keys_and_values(t5.encode(embeddings[None, source], mask))
+    states, _, _ = t5.decode(embeddings[None, written], memory, mask)
+    return np.asarray(states)[0] @ t5.output_rows.numpy().T
+
+
+def int8_logits(t5: Int8T5, source: list[int], written: list[int]) -> np.ndarray:
+    _, decoding = t5.encode(t5.embeddings[source])
+    history, steps = np.zeros((1, 0), np.intp), []
+    for piece in written:
+        _, logits, _, history = decoding.step(t5.embeddings[[piece]], history)
+        steps.append(logits[0])
+    return np.array(steps)
+
+
+def check_t5(examples: list[Example], recipe_name: str, scratch: Path) -> float:
+    """Teacher forcing with the data's questions, on the backbone alone."""
+    recipe = load_recipe(recipe_name)
+    backbone = backbones.fetch(recipe.backbone.repository, recipe.backbone.revision)
+    vocabulary, inputs = T5Vocabulary([], backbone / "tokenizer.json"), []
+    for pair in read_pairs(examples, recipe.window):
+        pieces = [piece for word in pair.question for piece in vocabulary.spell(word)]
+        written = vocabulary.features([vocabulary.start, *pieces])["ids"].tolist()
+        inputs.append((vocabulary.lay_out(pair.passage).inputs["ids"].tolist(), written))
+    with peers.start(backbone) as peer:
+        wanted = [np.array(peer("t5_logits", *each)) for each in inputs]
+
+    size = T5Size.of_backbone(backbone)
+    export_t5(
+        backbone, lambda name, matrix: matrix, np.arange(size.vocab_size), -1, scratch, ignore
+    )
+    int8 = Int8T5(scratch)
+    compare("T5 in int8", [int8_logits(int8, *each) for each in inputs], wanted)
+    network = T5(size, rank=1, precision="float32", dropout=0)
+    network.load_backbone(backbone)
+    return compare("T5 in Keras", [keras_logits(network, *each) for each in inputs], wanted)
+
+
+def check_reader(examples: list[Example], scratch: Path) -> float:
+    recipe = read_recipe(PRETRAINED / "reader")
+    backbone = backbones.fetch(recipe.repository, recipe.revision)
+    with peers.start(backbone) as peer:
+        replies = [peer("reader_logits", one.question, one.context) for one in examples]
+    inputs, wanted = [ids for ids, _ in replies], [np.array(logits).T for _, logits in replies]
+    excerpter = Excerpter(backbone / "tokenizer.json")
+    ours = [next(excerpter.cut(one.context, one.question, None)).ids for one in examples]
+    print(f"Reader's pieces: the same for {sum(map(list.__eq__, ours, inputs))} of {len(inputs)}")
+
+    export_span_finder(backbone, scratch, ignore)
+    compare("Reader in int8", [each.T for each in Int8SpanFinder(scratch)(inputs)], wanted)
+    network = SpanFinder(BertSize.of_backbone(backbone))
+    network.load_backbone(backbone)
+    return compare("Reader in Keras", [each.T for each in network.score_all(inputs)], wanted)
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=click.Path(exists=True, path_type=Path))
+@click.option("--recipe", default="ace-t5-base", help="The recipe whose backbone to check.")
+@click.option("--count", default=50, help="How many questions to compare on.")
+def main(data: Path, recipe: str, count: int) -> None:
+    examples = sample(load_examples(data), count, seed=0)
+    with tempfile.TemporaryDirectory() as scratch:
+        largest = [check_reader(examples, Path(scratch)), check_t5(examples, recipe, Path(scratch))]
+    if not max(largest) <= TOLERANCE:
+        raise click.ClickException("The float networks differ from the reference.")
+
+
+if __name__ == "__main__":
+    main()

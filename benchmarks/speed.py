@@ -1,0 +1,74 @@
+"""A T5 model over HTTP, with its whole trace, against CTranslate2's bare search in int8.
+
+    python -m benchmarks.speed data/dev.json.gz [--model ace-t5-base]
+
+Both get the same backbone, pieces, beam and number of threads, and they take turns.
+"""
+
+import json
+import statistics
+import time
+from pathlib import Path
+
+import click
+
+from benchmarks import peers
+from benchmarks.server import Client, request_bodies, serve
+from qgen_model import backbones
+from qgen_model.data.t5_vocabulary import T5Vocabulary
+from qgen_model.folder import read_recipe
+from qgen_model.inference.catalog import find_model, prepare_model
+from qgen_model.inference.int8.graph import thread_count
+from qgen_model.text.window import cut_passage
+
+BEAM_SIZE = 4
+WARM_UP = 5
+REST_SECONDS = 0.1  # A thread pool spins for a while after its work, and would slow the other side.
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=click.Path(exists=True, path_type=Path))
+@click.option("--model", default="ace-t5-base")
+@click.option("--count", default=100, help="How many questions to time.")
+def main(data: Path, model: str, count: int) -> None:
+    for name in (model, "reader"):
+        prepare_model(name)
+    recipe = read_recipe(find_model(model).folder)
+    backbone = backbones.fetch(recipe.backbone.repository, recipe.backbone.revision)
+    vocabulary = T5Vocabulary([], backbone / "tokenizer.json")
+    names = list(vocabulary.ids)
+    bodies = request_bodies(data, model, WARM_UP + count)
+
+    rows = []
+    with peers.start(backbone) as peer, serve(bodies[0]) as server:
+        peer("load_translator", thread_count())
+        for body in bodies:
+            span = body["answer_start"], body["answer_end"]
+            ids = vocabulary.lay_out(cut_passage(body["document"], *span, recipe.window)).inputs[
+                "ids"
+            ]
+            time.sleep(REST_SECONDS)
+            theirs, written = peer("translate", [names[index] for index in ids], BEAM_SIZE)
+            time.sleep(REST_SECONDS)
+            reply = Client(server.port).send("/api/generate", body | {"beam_size": BEAM_SIZE})
+            words = json.loads(reply.body)["questions"][0]["tokens"]
+            length = sum(len(vocabulary.spell(word["text"])) for word in words)
+            rows.append((len(ids), reply.seconds * 1000, length, theirs, len(written)))
+
+        client = Client(server.port)
+        for body in bodies:
+            client.milliseconds("/api/check", body | {"model": None, "question": "What was it?"})
+        megabytes = server.worker_megabytes()
+
+    read, ours, our_length, theirs, their_length = map(
+        statistics.median, zip(*rows[WARM_UP:], strict=True)
+    )
+    print(f"Medians of {count} questions on {thread_count()} threads, with {read:.0f} pieces read")
+    print(f"qgen over HTTP: {ours:.0f} ms, for a question of {our_length:.0f} pieces")
+    print(f"CTranslate2: {theirs:.0f} ms, for a question of {their_length:.0f} pieces")
+    print(f"Ratio: {ours / theirs:.2f}")
+    print(f"Memory of the worker, with the reader: {megabytes:.0f} MB")
+
+
+if __name__ == "__main__":
+    main()
