@@ -1,7 +1,7 @@
 """A passage as one model sees it: the encoder's inputs, and the places that the pointer can take.
 
-A token is a number for a symbol. The shortlist's come first, and the passage's other symbols follow.
-A place is one symbol of one spelling of a source word.
+A token is a number for a symbol. The shortlist's come first, and the passage's other symbols
+follow. A place is one symbol of one spelling of a source word.
 """
 
 from collections.abc import Sequence

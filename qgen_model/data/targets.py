@@ -36,7 +36,7 @@ def copy_targets(
         return matches, can_generate
     if copying.targets == "phrase":
         return _in_longest_phrase(matches, runs, before), can_generate
-    copied = matches.any(2)
+    copied = np.asarray(matches.any(2))
     if copying.targets == "shortlist_first":
         copied &= ~can_generate
     candidates = matches & copied[..., None]

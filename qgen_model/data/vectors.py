@@ -1,7 +1,7 @@
 """A vector for any word: the mean of its word pieces' vectors.
 
-The table is all-MiniLM-L6-v2's input embeddings, reduced by PCA and stored in int8. Every word-level
-model carries a copy. `python -m qgen_model.data.vectors FOLDER` builds it again.
+The table is all-MiniLM-L6-v2's input embeddings, reduced by PCA and stored in int8. Every
+word-level model carries a copy. `python -m qgen_model.data.vectors FOLDER` builds it again.
 """
 
 import functools

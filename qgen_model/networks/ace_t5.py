@@ -100,7 +100,7 @@ class AceT5(layers.Layer):
     def _score(
         self, memory: Tensors, states: Tensor, attentions: list[Tensor], feed: Tensors
     ) -> Tensors:
-        """Logits for one softmax over the shortlist and the places: the places' sum is the switch."""
+        """Logits for one softmax over the shortlist and the places, whose sum is the switch."""
         generate = ops.einsum("bth,vh->btv", states, memory["shortlist_rows"])
         queries = ops.concatenate([states, ops.matmul(states, self.query)], -1)
         copy = ops.matmul(queries, ops.swapaxes(memory["place_keys"], 1, 2))

@@ -5,7 +5,6 @@ The shape letters are those of `copy_head`.
 
 from typing import TYPE_CHECKING
 
-import keras
 import numpy as np
 from keras import layers, ops
 

@@ -30,7 +30,7 @@ class T5Size(BaseModel):
 
 
 def position_buckets(size: T5Size, length: int, causal: bool) -> np.ndarray:
-    """The bucket for each query and key: one per distance nearby, and ever wider ones further off."""
+    """The bucket for each query and key: one per distance nearby, and wider ones further off."""
     behind = np.arange(length)[:, None] - np.arange(length)
     count = size.relative_attention_num_buckets // (1 if causal else 2)
     distance = np.maximum(behind, 0) if causal else np.abs(behind)

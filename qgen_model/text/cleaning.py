@@ -22,7 +22,14 @@ _ODDITIES = re.compile(
     """,
     re.VERBOSE,
 )
-_PLAIN = {"invisible": "", "double": '"', "single": "'", "hyphen": "-", "newline": "\n", "space": " "}
+_PLAIN = {
+    "invisible": "",
+    "double": '"',
+    "single": "'",
+    "hyphen": "-",
+    "newline": "\n",
+    "space": " ",
+}
 _LONGEST_HALF = 30
 
 

@@ -9,9 +9,7 @@ from typing import Any
 
 ENGLISH_FILE = Path(__file__).with_name("english.json.gz")
 
-QUESTION_WORDS = frozenset(
-    {"what", "who", "whom", "whose", "when", "where", "which", "why", "how"}
-)
+QUESTION_WORDS = frozenset({"what", "who", "whom", "whose", "when", "where", "which", "why", "how"})
 ARTICLES = frozenset({"a", "an", "the"})
 _GLUE = """
     of in on at to for from by with as into about than and or but if that this these those

@@ -14,7 +14,9 @@ _RANGE_DASH = "\u2013"
 
 def join_words(words: Sequence[str]) -> str:
     """Join words and punctuation marks with the spaces that belong between them."""
-    return "".join(" " * space + word for space, word in zip(spaces_before(words), words, strict=True))
+    return "".join(
+        " " * space + word for space, word in zip(spaces_before(words), words, strict=True)
+    )
 
 
 def spaces_before(words: Sequence[str]) -> list[bool]:
@@ -61,8 +63,8 @@ def inner_spellings(passage: Passage) -> list[str]:
             continue
         following = texts[index + 1] if index + 1 < len(texts) else ""
         starts_name = word in inner or following.istitle()
-        if lower in FUNCTION_WORDS and lower not in ("may", "will"):
-            texts[index] = lower
-        elif not starts_name and (lower in inner or is_usually_lower(lower)):
+        if (lower in FUNCTION_WORDS and lower not in ("may", "will")) or (
+            not starts_name and (lower in inner or is_usually_lower(lower))
+        ):
             texts[index] = lower
     return texts

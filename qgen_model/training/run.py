@@ -29,12 +29,14 @@ def train(recipe: BaseRecipe, run: Run) -> None:
     if not hasattr(system, "train"):
         raise InputError("bad_recipe", f"The system {recipe.system} has nothing to train.")
     if (run.out / RECIPE).exists() and not run.checkpoint.exists():
-        raise InputError("folder_in_use", f"{run.out} holds a finished model. Choose another folder.")
-    if run.checkpoint.is_dir() and any(run.checkpoint.iterdir()):
-        if _without_budget(read_recipe(run.checkpoint)) != _without_budget(recipe):
-            raise InputError(
-                "folder_in_use", f"{run.out} holds a run of another recipe. Choose another folder."
-            )
+        raise InputError(
+            "folder_in_use", f"{run.out} holds a finished model. Choose another folder."
+        )
+    has_begun = run.checkpoint.is_dir() and any(run.checkpoint.iterdir())
+    if has_begun and _without_budget(read_recipe(run.checkpoint)) != _without_budget(recipe):
+        raise InputError(
+            "folder_in_use", f"{run.out} holds a run of another recipe. Choose another folder."
+        )
     write_recipe(run.checkpoint, recipe)
     try:
         system.train(recipe, run)

@@ -3,8 +3,6 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
-import pytest
-
 from qgen_model.folder import PRETRAINED, WEIGHTS
 from qgen_model.inference.results import Answer, Generation
 
