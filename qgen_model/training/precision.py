@@ -1,6 +1,7 @@
 """Choose between bfloat16 and float32: only some CPUs gain from the first."""
 
 import logging
+import time
 import timeit
 
 from keras import ops
@@ -11,12 +12,14 @@ _WORTHWHILE = 1.3
 
 
 def faster_precision() -> str:
-    """Time a matrix product in both."""
+    """Time a matrix product in both. CPU time counts, so other busy programs do not decide."""
 
     def seconds(precision: str) -> float:
         matrix = ops.ones((1024, 1024), precision)
-        runs = timeit.repeat(lambda: float(ops.matmul(matrix, matrix)[0, 0]), number=1, repeat=8)
-        return min(runs)
+        timer = timeit.Timer(
+            lambda: float(ops.matmul(matrix, matrix)[0, 0]), timer=time.process_time
+        )
+        return min(timer.repeat(number=2, repeat=8))
 
     gain = seconds("float32") / seconds("bfloat16")
     chosen = "bfloat16" if gain > _WORTHWHILE else "float32"
