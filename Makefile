@@ -1,6 +1,7 @@
 PYTHON ?= $(shell python3.11 --version >/dev/null 2>&1 && echo python3.11 || echo python3)
 HOST ?= 127.0.0.1
 PORT ?= 8000
+JOBS ?= 2
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 PIN := $(BIN)/uv pip compile -q --universal --python-version 3.11 --no-annotate \
@@ -15,7 +16,7 @@ install: .venv/installed
 
 test: .venv/installed-dev
 	@sh tests/browser/install_chromium.sh $(BIN)/python
-	$(BIN)/python -m pytest $(TESTS)
+	$(BIN)/python -m pytest -n $(JOBS) --dist loadfile $(TESTS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -66,7 +66,7 @@ def time_pointing(port: int, model: str) -> None:
         page.goto(f"http://127.0.0.1:{port}/inspect#{urlencode(state | {'model': model})}")
         page.locator("#heatmap svg").wait_for()
         requests: list[object] = []
-        page.on("request", lambda request: requests.append(request))
+        page.on("request", lambda sent: "favicon" in sent.url or requests.append(sent))
         for name, selector in (("question", "#board .word"), ("source", "[data-key^=source]")):
             times = page.evaluate(TIME_POINTING, selector)
             click.echo(

@@ -173,6 +173,8 @@ def test_a_document_of_200000_characters(page, separator):
     paste(page, plain=text)
     expect(page.get_by_text("Select a name, a number or a phrase")).to_be_visible()
     start = text.index("Saturn")
+    # A drag near the edge would scroll the rest of the way, and take the selection with it.
+    page.locator(".surface").evaluate("surface => { surface.scrollTop = surface.scrollHeight }")
     assert ask(page, "Saturn")["answer"]["start"] == start > 200_000
     assert lies_on(page.locator(".surface .answer"), box_of(page, start, start + 6))
 

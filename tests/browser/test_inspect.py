@@ -36,8 +36,9 @@ def source_word(page, place):
 
 
 def watch_requests(page):
+    """Without the icon, which Chromium asks for again whenever the address changes."""
     sent = []
-    page.on("request", lambda request: sent.append(request))
+    page.on("request", lambda request: "favicon" in request.url or sent.append(request))
     return sent
 
 

@@ -3,7 +3,7 @@
 import { byId, fill, html } from "../dom.js";
 import { picker } from "../picker.js";
 import { listChanges } from "./changes.js";
-import { FRESH_VIEW, NO_CHANGES, NO_PLACES } from "./state.js";
+import { FRESH_VIEW, NO_CHANGES, NO_PLACES, windowOf } from "./state.js";
 
 const NUMBERS = ["beam", "penalty", "before", "after", "words"];
 const WINDOW = ["before", "after", "words"];
@@ -52,7 +52,8 @@ export class Controls {
 
   #showDefaults(fields, defaults) {
     const { beam_size: beam, length_penalty: penalty, window } = defaults ?? {};
-    for (const [name, value] of Object.entries({ beam, penalty, words: window?.max_words })) {
+    const words = (windowOf(this.#state) ?? window)?.max_words;
+    for (const [name, value] of Object.entries({ beam, penalty, words })) {
       fields[name].placeholder = value ?? "";
     }
     for (const name of ["before", "after"]) {

@@ -7,6 +7,8 @@ const LONGEST_INLINE = 2000;
 const TEXTS = ["model", "compare", "question", "reference", "prefix", "route", "show", "heat"];
 const NUMBERS = ["start", "end", "step", "beam", "penalty", "before", "after", "words"];
 
+const MOST_WORDS = 200;
+
 export const WHOLE_PARAGRAPH = -1;
 /** Struck words and pins are indices into the window, so they end when it changes. */
 export const NO_PLACES = { struck: [], pins: {} };
@@ -73,7 +75,7 @@ export function windowOf({ before, after, words }, usual) {
   return {
     before: sentences(before, usual?.before),
     after: sentences(after, usual?.after),
-    max_words: words ?? usual?.max_words,
+    max_words: words ?? MOST_WORDS, // The model's own limit could cut off the added sentences.
   };
 }
 

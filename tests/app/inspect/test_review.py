@@ -63,8 +63,8 @@ def test_a_struck_word_gets_no_pointer_weight(inspect):
 
 
 def test_a_forced_route_is_the_one_taken(inspect):
-    assert tokens_of(inspect())[0]["copied_from"] is None
-    assert tokens_of(inspect(changes={"routes": {0: "copy"}}))[0]["copied_from"] is not None
+    for route, share in (("copy", 1), ("generate", 0)):
+        assert tokens_of(inspect(changes={"routes": {0: route}}))[0]["copy_share"] == share
     generated = inspect(changes={"route": "generate"})
     assert generated["reviews"][0]["runs"] == []
 
