@@ -46,7 +46,7 @@ class Rules:
         raise self._refusal("has no probabilities to score a question with")
 
     def _refusal(self, lack: str) -> InputError:
-        message = f"The model {self._name} follows fixed rules, so it {lack}. Choose another model."
+        message = f"\u201c{self._name}\u201d is rule-based, so it {lack}. Choose another model."
         return InputError("not_supported", message)
 
 

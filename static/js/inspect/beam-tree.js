@@ -122,7 +122,7 @@ export class BeamTree {
     const items = Array.from(Map.groupBy(banned, (node) => node.reason), ([reason, group]) => {
       const likeliest = wordsOn(pathTo(group[0], nodes)).join(" ");
       const count = html("span", { class: "badge error" }, `${group.length} banned`);
-      return html("li", {}, count, ` ${reason} `, html("span", { class: "muted" }, `The likeliest: “${likeliest}”`));
+      return html("li", {}, count, ` ${reason}. `, html("span", { class: "muted" }, `The likeliest: “${likeliest}”`));
     });
     fill(this.#bans, items.length ? items : html("li", { class: "muted" }, "Search banned nothing here."));
   }
