@@ -8,7 +8,7 @@ from nltk.stem import PorterStemmer
 from qgen_model.inference.answers import Candidate
 from qgen_model.quiz.questions import QuizQuestion
 from qgen_model.text.layout import starts_list_item
-from qgen_model.text.lexicon import FUNCTION_WORDS, has_letter_or_digit
+from qgen_model.text.lexicon import FUNCTION_WORDS, QUESTION_WORDS, has_letter_or_digit
 from qgen_model.text.words import question_words
 
 _stem = PorterStemmer().stem
@@ -51,6 +51,11 @@ def is_fair_answer(passage: str, candidate: Candidate) -> bool:
         and not is_list_number
         and passage[candidate.sentence[1] - 1] != "?"
     )
+
+
+def asks_for_nothing(question: str) -> bool:
+    """Whether it lacks a question word, as a copied statement with a question mark does."""
+    return QUESTION_WORDS.isdisjoint(word.lower() for word in question_words(question))
 
 
 def leans_on_missing_subject(question: str) -> bool:

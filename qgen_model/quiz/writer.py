@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from qgen_model.inference.options import MAX_COUNT
 from qgen_model.inference.reader import Reader
-from qgen_model.quiz.filters import leans_on_missing_subject
+from qgen_model.quiz.filters import asks_for_nothing, leans_on_missing_subject
 from qgen_model.quiz.questions import QuizQuestion
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Writer:
 
     def _first_sound(self, wordings: Sequence[QuizQuestion]) -> QuizQuestion | None:
         for wording in wordings:
-            if not leans_on_missing_subject(wording.question):
+            if not (asks_for_nothing(text := wording.question) or leans_on_missing_subject(text)):
                 wording = check(self.reader, wording)
                 if wording.found is not False:
                     return wording

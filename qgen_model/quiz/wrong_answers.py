@@ -86,6 +86,8 @@ def _of_the_same_kind(item: QuizQuestion, passages: Passages) -> Iterator[tuple[
                 form in ("name", "phrase") and other.probability < _LEAST_PROBABILITY
             ):
                 continue
+            if form == "amount" and not _share_a_unit(answer, other):
+                continue
             # The Bhattacharyya coefficient: how alike the questions for the two would open.
             kinship = float(np.sqrt(answer.openings * other.openings).sum())
             if kinship >= _LEAST_KINSHIP:
@@ -96,6 +98,11 @@ def _of_the_same_kind(item: QuizQuestion, passages: Passages) -> Iterator[tuple[
         passage = passages.text(index)
         text = on_one_line(passage[other.start : other.end])
         yield _cased_like(text, item.answer), passage[slice(*other.sentence)]
+
+
+def _share_a_unit(one: Candidate, other: Candidate) -> bool:
+    """Nobody would take 900 grams for the right answer in place of 650 watts."""
+    return content_words(one.words[-1]) == content_words(other.words[-1])
 
 
 def _meaning(candidate: Candidate, passages: Passages) -> np.ndarray:

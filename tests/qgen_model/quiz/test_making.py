@@ -138,6 +138,19 @@ def test_wrong_answers_are_of_the_answers_kind():
     assert set(person.wrong_answers) <= people | {"Charles Richter"}
 
 
+def test_an_amount_gets_wrong_answers_only_in_its_own_unit():
+    loads = {"oven": "650 watts", "pan": "900 grams", "lamp": "40 watts", "fan": "75 watts"}
+    document = "\n\n".join(f"The {name} takes {load} when in use." for name, load in loads.items())
+    item = about(document, "650 watts", "How much power does the oven take?")
+    wrong = with_wrong_answers(item, Passages(document, shipped_finder()), None).wrong_answers
+    assert sorted(wrong) == ["40 watts", "75 watts"]
+
+
+def test_a_statement_with_a_question_mark_is_passed_over():
+    generator = Generator("Nobody wanted the repair to take so much time?", "Who fixed the bridge?")
+    assert [item.question for item in make(CHAPTER, 1, generator)] == ["Who fixed the bridge?"]
+
+
 def test_a_wrong_answer_that_the_reader_would_give_is_left_out():
     passages, item = Passages(CHAPTER, shipped_finder()), about(CHAPTER, "1936", "When?")
     lure = with_wrong_answers(item, passages, Reader()).wrong_answers[0]
