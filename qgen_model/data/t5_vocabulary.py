@@ -44,7 +44,11 @@ class T5Vocabulary:
         self._pieces = functools.lru_cache(maxsize=2**17)(self._split)
 
     def lay_out(self, passage: Passage) -> Layout:
-        """The window, then the prompt. A window with too many pieces loses its far ends."""
+        """The window, then the prompt. A window with too many pieces loses its far ends.
+
+        The prompt names the answer by its words, so a second mention would draw the question away.
+        """
+        passage = passage.without_other_mentions()
         answer = [piece for word in self._text(passage.answer_texts) for piece in word]
         prompt = [piece for word in self._text(_PROMPT) for piece in word]
         prompt += [*answer[:_MAX_PROMPT_ANSWER_PIECES], *self._pieces('".'), "</s>"]

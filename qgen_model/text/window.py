@@ -1,6 +1,7 @@
 """The window: the words around an answer that a model reads (the thesis, section 3.5.1)."""
 
 import functools
+import itertools
 import re
 from dataclasses import dataclass
 
@@ -50,10 +51,26 @@ class Passage:
         size = max(max_words, len(self.answer))
         first = self.answer.start - (size - len(self.answer) + 1) // 2
         first = max(0, min(first, len(self.words) - size))
+        return self._between(first, first + size)
+
+    def without_other_mentions(self) -> "Passage":
+        """Ends short of the other sentences that also hold the answer's words."""
+        texts, size = [text.lower() for text in self.texts], len(self.answer)
+        answer = texts[self.answer.start : self.answer.stop]
+        first, last = 0, len(texts)
+        for start, end in itertools.pairwise(sorted({0, *self.sentence_starts, last})):
+            if any(texts[at : at + size] == answer for at in range(start, end - size + 1)):
+                if end <= self.answer.start:
+                    first = end
+                elif start >= self.answer.stop:
+                    last = min(last, start)
+        return self._between(first, last)
+
+    def _between(self, first: int, last: int) -> "Passage":
         return Passage(
-            self.words[first : first + size],
+            self.words[first:last],
             range(self.answer.start - first, self.answer.stop - first),
-            tuple(start - first for start in self.sentence_starts if 0 <= start - first < size),
+            tuple(start - first for start in self.sentence_starts if first <= start < last),
         )
 
 

@@ -52,3 +52,13 @@ def test_words_are_joined_as_a_person_would_write_them(question):
 )
 def test_only_a_name_keeps_the_capital_of_a_sentences_start(sentence, first):
     assert inner_spellings(passage(sentence, sentence[-3:]))[0] == first
+
+
+def test_other_sentences_that_hold_the_answer_are_left_out():
+    document = "Zug won. It rained. ZUG lost. Rain fell. Zug met Zug. Fog came. Zug left. It ended."
+    start = document.index("Zug met")
+    passage = cut_passage(document, start, start + 3, Window(before=None, after=None))
+    kept = passage.without_other_mentions()
+    assert " ".join(kept.texts) == "Rain fell . Zug met Zug . Fog came ."
+    assert kept.words[kept.answer.start].start == start
+    assert kept.sentence_starts == (0, 3, 7)
