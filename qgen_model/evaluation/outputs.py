@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -21,7 +22,8 @@ _TREEBANK = TreebankWordTokenizer()
 
 def treebank_tokens(question: str) -> list[str]:
     """The lower-cased tokens on which questions are compared. Every kind of space is one."""
-    return list(_TREEBANK.tokenize(" ".join(question.lower().split())))
+    composed = unicodedata.normalize("NFC", question)
+    return list(_TREEBANK.tokenize(" ".join(composed.lower().split())))
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from qgen_model.data.examples import Example
 from qgen_model.errors import InputError, ModelError
 from qgen_model.evaluation import overlap
 from qgen_model.evaluation.metrics import METRICS, parse_names
-from qgen_model.evaluation.outputs import Outputs
+from qgen_model.evaluation.outputs import Outputs, treebank_tokens
 from qgen_model.evaluation.scores import compare, evaluate
 from qgen_model.inference.results import Answer, Generation, Question, Span, Token
 from qgen_model.text.words import split_words
@@ -170,3 +170,7 @@ def test_names_are_read_as_people_type_them():
 def test_every_metric_is_documented(request):
     page = (request.config.rootpath / "docs/evaluation.md").read_text("utf-8")
     assert [name for name in METRICS if f"`{name}`" not in page] == []
+
+
+def test_an_accent_is_the_same_token_however_it_is_encoded():
+    assert treebank_tokens("Which cafe\u0301?") == treebank_tokens("Which caf\u00e9?")
