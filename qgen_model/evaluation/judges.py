@@ -33,7 +33,7 @@ def reader_f1(outputs: Outputs) -> Iterator[float]:
     from qgen_model.inference.reader import Reader, answer_f1
 
     reader = load_once(Reader.load)
-    for example, question in tqdm(outputs.pairs, desc="Reader", unit="question", delay=2):
+    for example, question in tqdm(outputs.pairs, desc="Reader", unit="question", disable=None):
         found = reader.answer(example.context, question).text if question else ""
         yield answer_f1(found, example.answer)
 
