@@ -16,6 +16,7 @@ from qgen_model.data.examples import Example
 from qgen_model.data.source import Symbols
 from qgen_model.data.vectors import DIMENSIONS, VECTORS, WordVectors
 from qgen_model.data.word_vocabulary import SPECIAL_WORDS, WordVocabulary
+from qgen_model.inference import lstm_runner
 from qgen_model.inference.decoder import Decoder
 from qgen_model.recipe import GeneratorRecipe, Section
 from qgen_model.training.run import Run, starting_folder
@@ -84,6 +85,16 @@ class Recipe(GeneratorRecipe):
 
 
 def load(folder: Path) -> Decoder:
+    recipe = folders.read_recipe(folder)
+    if not lstm_runner.covers(recipe):
+        return load_keras(folder)
+    vocabulary = WordVocabulary(folders.read_shortlist(folder), WordVectors(folder))
+    with folders.reading(folder):
+        runner = lstm_runner.LstmRunner(folders.read_weights(folder), vocabulary)
+    return Decoder(runner, Symbols(vocabulary, recipe.copying), recipe)
+
+
+def load_keras(folder: Path) -> Decoder:
     from qgen_model.inference.keras_runner import KerasRunner
 
     recipe = folders.read_recipe(folder)

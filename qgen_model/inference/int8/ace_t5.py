@@ -10,6 +10,7 @@ import numpy as np
 
 from qgen_model.data.vocabulary import Arrays
 from qgen_model.inference.int8.t5 import NEVER, Int8T5
+from qgen_model.inference.numpy_layers import both_ways, dense
 from qgen_model.inference.runner import Step
 from qgen_model.networks.t5_shape import INPUT_SCALE, LORA_SCALE
 
@@ -38,7 +39,7 @@ class Int8Runner:
             embedded + source["in_answer"][:, None] * self._answer_vector
         )
         condition = self._condition(encoded[source["answer_positions"]])
-        keys = _dense(encoded, self._key)[source["place_positions"]]
+        keys = dense(encoded, self._key)[source["place_positions"]]
         place_rows = self._t5.output_rows[source["place_ids"]]
         history = np.zeros((1, 0), np.intp)
 
@@ -46,7 +47,7 @@ class Int8Runner:
             nonlocal history
             inputs = self._t5.embeddings[feed["ids"]] + condition
             states, logits, attention, history = decoding.step(inputs, history[parents])
-            copy = _dense(states, place_rows) + _dense(_dense(states, self._query), keys)
+            copy = dense(states, place_rows) + dense(dense(states, self._query), keys)
             copy += self._bonus[feed["continues"]]
             return {
                 "generate": logits + self._shift(states),
@@ -58,14 +59,12 @@ class Int8Runner:
 
     def _condition(self, answer: np.ndarray) -> np.ndarray:
         """The advanced condition encoding (3.2.2) of the answer's states, [D]."""
-        forward = _last_output(answer, *self._lstm[:3])
-        backward = _last_output(answer[::-1], *self._lstm[3:])
-        return _dense(np.concatenate([forward, backward]), self._mix_condition)
+        return dense(both_ways(answer, self._lstm)[1], self._mix_condition)
 
     def _shift(self, states: np.ndarray) -> np.ndarray:
         """What the switch adds to the shortlist's side of the softmax, [B, 1]."""
         hidden, hidden_bias, output, output_bias = self._switch
-        return _dense(np.tanh(_dense(states, hidden) + hidden_bias), output) + output_bias
+        return dense(np.tanh(dense(states, hidden) + hidden_bias), output) + output_bias
 
 
 def merge_lora(weights: Mapping[str, np.ndarray], name: str, matrix: np.ndarray) -> np.ndarray:
@@ -73,24 +72,3 @@ def merge_lora(weights: Mapping[str, np.ndarray], name: str, matrix: np.ndarray)
     side, _, block, _, _, sublayer, part = name.split(".")
     trained = f"t5.{side}.{_SUBLAYERS[sublayer]}.{block}.{part}"
     return matrix + LORA_SCALE * weights[f"{trained}.up"].T @ weights[f"{trained}.down"].T
-
-
-def _dense(rows: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """Rows times `weight` [outputs, inputs], on this thread.
-
-    `@` would wake BLAS's threads, which then spin on the cores that LiteRT's need.
-    """
-    return np.vecdot(rows[..., None, :], weight)
-
-
-def _last_output(
-    inputs: np.ndarray, kernel: np.ndarray, recurrent: np.ndarray, bias: np.ndarray
-) -> np.ndarray:
-    """An LSTM with Keras's order of gates: input, forget, candidate, output."""
-    output = cell = np.zeros(recurrent.shape[1], np.float32)
-    for driven in _dense(inputs, kernel) + bias:
-        gates = (driven + _dense(output, recurrent)).reshape(4, -1)
-        write, keep, _, show = (1 + np.tanh(gates / 2)) / 2  # The sigmoid, without overflow.
-        cell = keep * cell + write * np.tanh(gates[2])
-        output = show * np.tanh(cell)
-    return output
