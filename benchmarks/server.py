@@ -89,12 +89,13 @@ class Server:
         """Send the requests' answers as a data set, and give the reply."""
         rows = [
             {
+                "id": str(number),  # Without one, a repeated row would be left out.
                 "context": body["document"],
                 "answer": body["document"][body["answer_start"] : body["answer_end"]],
                 "answer_start": body["answer_start"],
                 "question": "What was it?",
             }
-            for body in bodies
+            for number, body in enumerate(bodies)
         ]
         reply = httpx2.post(
             f"http://127.0.0.1:{self.port}{path}",
