@@ -16,7 +16,7 @@ CLEAN = 'name,first note\nZoë,"a, b; c"\nAdam,\n'
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
         CLEAN.encode("cp1252"),
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
         'sep=;\nNAME;First-Note\nZoë;"a, b; c"\n;\nAdam\n'.encode(),
