@@ -69,7 +69,7 @@ def test_offsets_count_code_points(ask, before):
 
 @pytest.mark.parametrize("name", ["Søren Łukasiewicz-Öberg", "Qwyllimar McZhivoreth"])
 def test_a_name_is_copied_as_the_document_spells_it(ask, name):
-    reply = ask(f"In 1899 {name} founded the library at Ystradfellte.", "1899")
+    reply = ask(f"{name} was born in 1899.", "1899")
     tokens = [token for question in reply["questions"] for token in question["tokens"]]
     assert any(name in text for text in reply["texts"])
     for token in tokens:
