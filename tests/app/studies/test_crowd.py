@@ -9,8 +9,10 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import requests
 
 RATERS, ITEMS, SYSTEMS, RATINGS = 30, 20, 3, 5
@@ -30,7 +32,12 @@ def start_server(listener):
 
 
 def kill(server):
+    """The job worker too: left alive, it would take the next test's jobs from a shared queue."""
+    members = psutil.Process(server.pid).children(recursive=True)
     os.killpg(server.pid, signal.SIGKILL)
+    for member in members:
+        with suppress(psutil.NoSuchProcess):
+            member.kill()
     server.wait()
 
 
