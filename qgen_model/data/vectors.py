@@ -43,7 +43,10 @@ class WordVectors:
 
     def embed(self, words: Sequence[str]) -> np.ndarray:
         """Each word's vector, as `[words, DIMENSIONS]`."""
-        pieces = self.pieces(words)
+        return self.mean_of(self.pieces(words))
+
+    def mean_of(self, pieces: np.ndarray) -> np.ndarray:
+        """The same, for words that are already split."""
         counts = np.maximum((pieces > 0).sum(1, keepdims=True), 1)
         return np.asarray(self.table[pieces].sum(1) / counts, np.float32)
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.special import log_softmax
 
 from qgen_model.data.vocabulary import Arrays
 from qgen_model.data.word_vocabulary import WordVocabulary
@@ -46,7 +47,7 @@ class LstmRunner:
     """Takes the model folder's weights. Thread-safe."""
 
     def __init__(self, weights: Mapping[str, np.ndarray], vocabulary: WordVocabulary) -> None:
-        self._listed, self._frozen = weights["embedding.listed"], vocabulary.vectors.table
+        self._listed, self._vectors = weights["embedding.listed"], vocabulary.vectors
         if len(self._listed) != len(vocabulary.shortlist):
             raise ValueError("the weights belong to another shortlist")
         self._bonus = np.insert(weights["bonus.levels"], 0, 0)
@@ -73,14 +74,14 @@ class LstmRunner:
             read = dense(written, by_unit) / np.maximum(written.sum(1, keepdims=True), 1)
             gates = dense(np.hstack([last, read]), kernel) + dense(hidden[parents], recurrent)
             hidden, cell = lstm_cell(gates + bias, cell[parents])
-            pointer = _log_softmax(dense(hidden, keys) + self._bonus[feed["continues"]])
+            pointer = log_softmax(dense(hidden, keys) + self._bonus[feed["continues"]], axis=1)
             attention = np.exp(pointer)
             features = np.hstack([hidden, dense(attention, by_unit)])
             listed = self._dense("generator", np.tanh(self._dense("readout", features)))
             switch = np.tanh(self._dense("switch.0", np.hstack([features, last])))
             switch = self._dense("switch.2", np.tanh(self._dense("switch.1", switch)))
             return {
-                "generate": _log_softmax(listed) - np.logaddexp(0, -switch),
+                "generate": log_softmax(listed, axis=1) - np.logaddexp(0, -switch),
                 "copy": pointer - np.logaddexp(0, switch),
                 "attention": attention,
             }
@@ -88,15 +89,8 @@ class LstmRunner:
         yield step
 
     def _embed(self, words: Arrays) -> np.ndarray:
-        counts = np.maximum((words["pieces"] > 0).sum(1, keepdims=True, dtype=np.float32), 1)
-        frozen = self._frozen[words["pieces"]].sum(1) / counts
-        return np.asarray(self._listed[words["ids"]] + frozen, np.float32)
+        return np.asarray(self._listed[words["ids"]] + self._vectors.mean_of(words["pieces"]))
 
     def _dense(self, layer: str, inputs: np.ndarray) -> np.ndarray:
         weight, *bias = self._layers[layer]
         return np.asarray(sum(bias, dense(inputs, weight)))
-
-
-def _log_softmax(logits: np.ndarray) -> np.ndarray:
-    shifted = logits - logits.max(1, keepdims=True)
-    return np.asarray(shifted - np.log(np.exp(shifted).sum(1, keepdims=True)))
