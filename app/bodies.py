@@ -1,7 +1,8 @@
-"""JSON in and out of views, checked by pydantic schemas."""
+"""What views take and give: JSON and fields checked by pydantic schemas, and files."""
 
 import codecs
 import re
+from collections.abc import Mapping
 from typing import TypeVar
 
 import pydantic
@@ -49,6 +50,19 @@ def _check_value_count(body: dict[str, object]) -> None:
         if len(values) > MAX_JSON_VALUES:
             message = f"The request holds more than {MAX_JSON_VALUES:,} values. Send fewer."
             raise RequestError(413, "too_many_values", message)
+
+
+def read_fields(schema: type[Schema], fields: Mapping[str, str]) -> Schema:
+    """A form or a query string as `schema`. An empty field counts as left out."""
+    return schema.model_validate({name: value for name, value in fields.items() if value})
+
+
+def read_upload(field: str, what: str) -> tuple[bytes, str]:
+    """The contents and the name of the file in a form's field. `what` is for the refusal."""
+    file = request.files.get(field)
+    if file is None or not file.filename:
+        raise RequestError(400, "no_file", f"Choose {what}, and send it as the field `{field}`.")
+    return file.read(), file.filename[-200:]
 
 
 def json_reply(body: pydantic.BaseModel, status: int = 200) -> Response:

@@ -76,6 +76,12 @@ def require_operator() -> None:
         )
 
 
+def require_owner(visitor: str | None) -> None:
+    """Refuse the request unless it is this visitor's or the operator's."""
+    if visitor != visitor_id():
+        require_operator()
+
+
 def _check_host() -> None:
     """Refuse names that the operator has not listed. A bare address cannot be rebound by DNS."""
     name = _host_name()

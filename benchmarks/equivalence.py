@@ -13,7 +13,6 @@ import numpy as np
 from scipy.special import log_softmax
 
 from benchmarks import peers
-from qgen_model import backbones
 from qgen_model.data.batches import read_pairs
 from qgen_model.data.examples import Example, load_examples, sample
 from qgen_model.data.t5_vocabulary import T5Vocabulary
@@ -22,7 +21,7 @@ from qgen_model.inference.excerpts import Excerpter
 from qgen_model.inference.int8.bert import Int8SpanFinder, export_span_finder
 from qgen_model.inference.int8.t5 import Int8T5
 from qgen_model.inference.int8.t5_export import export_t5
-from qgen_model.networks.bert import BertSize, SpanFinder
+from qgen_model.networks.bert import SpanFinder
 from qgen_model.networks.t5 import T5
 from qgen_model.networks.t5_shape import T5Size
 from qgen_model.progress import ignore
@@ -63,7 +62,7 @@ def int8_logits(t5: Int8T5, source: list[int], written: list[int]) -> np.ndarray
 def check_t5(examples: list[Example], recipe_name: str, scratch: Path) -> float:
     """Teacher forcing with the data's questions, on the backbone alone."""
     recipe = load_recipe(recipe_name)
-    backbone = backbones.fetch(recipe.backbone.repository, recipe.backbone.revision)
+    backbone = recipe.backbone.fetch()
     vocabulary, inputs = T5Vocabulary([], backbone / "tokenizer.json"), []
     for pair in read_pairs(examples, recipe.window):
         pieces = [piece for word in pair.question for piece in vocabulary.spell(word)]
@@ -84,8 +83,7 @@ def check_t5(examples: list[Example], recipe_name: str, scratch: Path) -> float:
 
 
 def check_reader(examples: list[Example], scratch: Path) -> float:
-    recipe = read_recipe(PRETRAINED / "reader")
-    backbone = backbones.fetch(recipe.repository, recipe.revision)
+    backbone = read_recipe(PRETRAINED / "reader").backbone.fetch()
     with peers.start(backbone) as peer:
         replies = [peer("reader_logits", one.question, one.context) for one in examples]
     inputs, wanted = [ids for ids, _ in replies], [np.array(logits).T for _, logits in replies]
@@ -95,8 +93,7 @@ def check_reader(examples: list[Example], scratch: Path) -> float:
 
     export_span_finder(backbone, scratch, ignore)
     compare("Reader in int8", [each.T for each in Int8SpanFinder(scratch)(inputs)], wanted)
-    network = SpanFinder(BertSize.of_backbone(backbone))
-    network.load_backbone(backbone)
+    network = SpanFinder.of_backbone(backbone)
     return compare("Reader in Keras", [each.T for each in network.score_all(inputs)], wanted)
 
 

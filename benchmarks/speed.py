@@ -14,7 +14,6 @@ import click
 
 from benchmarks import peers
 from benchmarks.server import Client, request_bodies, serve
-from qgen_model import backbones
 from qgen_model.data.t5_vocabulary import T5Vocabulary
 from qgen_model.folder import read_recipe
 from qgen_model.inference.catalog import find_model, prepare_model
@@ -34,7 +33,7 @@ def main(data: Path, model: str, count: int) -> None:
     for name in (model, "reader"):
         prepare_model(name)
     recipe = read_recipe(find_model(model).folder)
-    backbone = backbones.fetch(recipe.backbone.repository, recipe.backbone.revision)
+    backbone = recipe.backbone.fetch()
     vocabulary = T5Vocabulary([], backbone / "tokenizer.json")
     names = list(vocabulary.ids)
     bodies = request_bodies(data, model, WARM_UP + count)

@@ -2,7 +2,7 @@
 
 import hashlib
 import tomllib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from qgen_model import places
 from qgen_model.errors import ModelError
 from qgen_model.progress import Progress, between, ignore
+from qgen_model.recipe import Section
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 PINS = Path(__file__).with_name("backbones.toml")
@@ -33,57 +34,60 @@ class Pin:
             return hashlib.file_digest(file, lambda: digest).hexdigest() == self.checksum
 
 
-def location(repository: str, revision: str) -> Path:
-    """The folder that `fetch` fills. A repository that is an absolute path is that folder."""
-    if Path(repository).is_absolute():
-        return Path(repository)
-    return places.cache() / "backbones" / repository.replace("/", "--") / revision
+class Backbone(Section):
+    """A recipe's `[backbone]`: a repository on the hub, or the absolute path of a folder."""
 
+    repository: str
+    revision: str
 
-def missing_bytes(repository: str, revision: str, files: Sequence[str] = FILES) -> int:
-    """How much `fetch` has yet to download, as far as that is known without the network."""
-    folder, pins = location(repository, revision), _pins(repository, revision)
-    return sum(pins[name].size for name in files if name in pins and not (folder / name).exists())
+    @property
+    def folder(self) -> Path:
+        """What `fetch` fills."""
+        if Path(self.repository).is_absolute():
+            return Path(self.repository)
+        return places.cache() / "backbones" / self.repository.replace("/", "--") / self.revision
 
+    def missing_files(self) -> list[str]:
+        return [name for name in FILES if not (self.folder / name).exists()]
 
-def fetch(
-    repository: str,
-    revision: str,
-    files: Sequence[str] = FILES,
-    progress: Progress = ignore,
-) -> Path:
-    """Return a folder that holds these files of a repository, downloading those that it lacks.
+    def missing_bytes(self) -> int:
+        """How much `fetch` has yet to download, as far as that is known without the network."""
+        pins = _pins(self)
+        return sum(pins[name].size for name in self.missing_files() if name in pins)
 
-    A file gets its name only once it is verified: against `backbones.toml`, or against the hub's
-    own checksum for a backbone that is not listed there.
-    """
-    import httpx2
-    from huggingface_hub.errors import HFValidationError
+    def fetch(self, progress: Progress = ignore) -> Path:
+        """Return the folder, after downloading the files that it lacks.
 
-    folder = location(repository, revision)
-    missing = [name for name in files if not (folder / name).exists()]
-    if not missing:
+        A file gets its name only once it is verified: against `backbones.toml`, or against the
+        hub's own checksum for a backbone that is not listed there.
+        """
+        import httpx2
+        from huggingface_hub.errors import HFValidationError
+
+        folder, missing = self.folder, self.missing_files()
+        if not missing:
+            return folder
+        if folder == Path(self.repository):
+            message = f"The backbone's folder {folder} lacks {missing[0]}."
+            raise ModelError("unknown_backbone", message)
+        try:
+            known = _pins(self)
+            pins = {name: known.get(name) or _ask_hub(self, name) for name in missing}
+            total, done = sum(pin.size for pin in pins.values()), 0
+            with lock(folder, progress):
+                for name, pin in pins.items():
+                    stage = between(progress, done / total, (done + pin.size) / total)
+                    if not (folder / name).exists():
+                        _download(self, name, pin, stage)
+                    done += pin.size
+        except (httpx2.HTTPError, HFValidationError, OSError) as error:
+            reason = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
+            raise ModelError(
+                "download_failed",
+                f"Could not download {self.repository}: {reason}. Check the network and the free "
+                "disk space, then try again: the download goes on where it stopped.",
+            ) from error
         return folder
-    if folder == Path(repository):
-        raise ModelError("unknown_backbone", f"The backbone's folder {folder} lacks {missing[0]}.")
-    try:
-        known = _pins(repository, revision)
-        pins = {name: known.get(name) or _ask_hub(repository, revision, name) for name in missing}
-        total, done = sum(pin.size for pin in pins.values()), 0
-        with lock(folder, progress):
-            for name, pin in pins.items():
-                stage = between(progress, done / total, (done + pin.size) / total)
-                if not (folder / name).exists():
-                    _download(repository, revision, name, pin, stage)
-                done += pin.size
-    except (httpx2.HTTPError, HFValidationError, OSError) as error:
-        reason = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
-        raise ModelError(
-            "download_failed",
-            f"Could not download {repository}: {reason}. Check the network and the free disk "
-            "space, then try again: the download goes on where it stopped.",
-        ) from error
-    return folder
 
 
 def lock(folder: Path, progress: Progress) -> Any:
@@ -96,27 +100,29 @@ def lock(folder: Path, progress: Progress) -> Any:
         progress(0.0, "Waiting for another process that is getting the same model")
 
 
-def _pins(repository: str, revision: str) -> dict[str, Pin]:
-    listed = tomllib.loads(PINS.read_text("utf-8")).get(f"{repository}@{revision}", {})
+def _pins(backbone: Backbone) -> dict[str, Pin]:
+    key = f"{backbone.repository}@{backbone.revision}"
+    listed = tomllib.loads(PINS.read_text("utf-8")).get(key, {})
     return {name: Pin(pin["size"], pin["sha256"]) for name, pin in listed.items()}
 
 
-def _ask_hub(repository: str, revision: str, name: str) -> Pin:
+def _ask_hub(backbone: Backbone, name: str) -> Pin:
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
-    metadata = get_hf_file_metadata(hf_hub_url(repository, name, revision=revision))
+    url = hf_hub_url(backbone.repository, name, revision=backbone.revision)
+    metadata = get_hf_file_metadata(url)
     if not metadata.size or not metadata.etag:
         raise OSError(f"the hub gives no size or checksum for {name}")
     return Pin(metadata.size, metadata.etag)
 
 
-def _download(repository: str, revision: str, name: str, pin: Pin, progress: Progress) -> None:
+def _download(backbone: Backbone, name: str, pin: Pin, progress: Progress) -> None:
     # `hf_hub_download` throws a cut download away, so keep the partial file here.
     from huggingface_hub import hf_hub_url, try_to_load_from_cache
     from huggingface_hub.file_download import http_get
     from huggingface_hub.utils import build_hf_headers
 
-    target = location(repository, revision) / name
+    repository, revision, target = backbone.repository, backbone.revision, backbone.folder / name
     target.parent.mkdir(parents=True, exist_ok=True)
     unverified = target.with_name(f"{target.name}.part")
     cached = try_to_load_from_cache(repository, name, revision=revision)

@@ -1,12 +1,11 @@
 """Recipes: small TOML files that say what to train and how to search."""
 
-import tomllib
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from qgen_model.data.files import read_file, unpack_text
+from qgen_model.data.files import read_toml
 from qgen_model.errors import InputError
 from qgen_model.inference.options import MAX_BEAM
 from qgen_model.systems import find_system
@@ -136,10 +135,7 @@ def _locate(name_or_path: str | Path, beside: Path) -> Path:
 
 def _read(path: Path, depth: int) -> dict[str, Any]:
     """The file's options, laid over those of the recipe that it `extends`."""
-    try:
-        options = tomllib.loads(unpack_text(read_file(path), str(path), max_bytes=2**20))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError("bad_recipe", f"{path} is not valid TOML: {error}.") from error
+    options = read_toml(path)
     if "extends" not in options:
         return options
     if not depth:

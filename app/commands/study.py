@@ -1,6 +1,5 @@
 """`qgen study`: set up a rating study, export its ratings, and report on any ratings."""
 
-import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -166,14 +165,11 @@ def _read_design(path: Path | None, settings: dict[str, Any]) -> "Design":
 
     from app.errors import describe_invalid
     from app.studies.design import Design
-    from qgen_model.data.files import read_file, unpack_text
+    from qgen_model.data.files import read_toml
 
     given = {name: value for name, value in settings.items() if value is not None}
     try:
-        saved = tomllib.loads(unpack_text(read_file(path), str(path), 2**20)) if path else {}
-        return Design.model_validate(saved | given)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise click.ClickException(f"{path} is not valid TOML: {error}.") from None
+        return Design.model_validate((read_toml(path) if path else {}) | given)
     except pydantic.ValidationError as error:
         raise click.ClickException(describe_invalid(error)) from None
 

@@ -16,7 +16,7 @@ from qgen_model.evaluation.flags import find_flags
 from qgen_model.evaluation.outputs import treebank_tokens
 from qgen_model.evaluation.overlap import f1
 from qgen_model.inference.results import Generation
-from qgen_model.text.lexicon import QUESTION_WORDS
+from qgen_model.text.lexicon import question_word
 
 BATCH_ROWS = 50
 REPORT_SECONDS = 0.5
@@ -54,9 +54,8 @@ def record(row: Row, document: str, generation: Generation) -> None:
     """Keep what sorting, filtering and the plots need. The trace itself can be made again."""
     source = Source.of(document, generation)
     question = generation.questions[0]
-    words = (token.text.lower() for token in question.tokens)
     row.question = question.text
-    row.question_word = next((word for word in words if word in QUESTION_WORDS), "other")
+    row.question_word = question_word(token.text for token in question.tokens)
     row.log_prob = question.log_prob
     row.f1 = f1(treebank_tokens(question.text), treebank_tokens(row.reference))
     row.share_copied = share_copied(question.tokens)

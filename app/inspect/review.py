@@ -1,13 +1,15 @@
 """Everything that the debugger shows about one reply: its trace, runs, occurrences and flags."""
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
+from app import pool
 from app.api import asking
 from app.api.schemas import GenerateRequest, ModelRequest, ScoreRequest
 from qgen_model.evaluation.copy_trace import CopiedRun, Source, copied_runs, share_copied
 from qgen_model.evaluation.flags import Flag, find_flags
 from qgen_model.inference.options import MAX_QUESTION_CHARACTERS
 from qgen_model.inference.results import Generation, Token
+from qgen_model.text.window import Window
 
 UNLIKELY = 0.05
 
@@ -41,6 +43,16 @@ class Review(BaseModel):
     impossible: list[int] = Field(description="The steps whose word the model cannot write.")
 
 
+class Defaults(BaseModel):
+    """The model's own settings, which hold where a request leaves them out."""
+
+    model_config = ConfigDict(from_attributes=True)
+
+    beam_size: int
+    length_penalty: float
+    window: Window
+
+
 class Inspection(BaseModel):
     """A reply of `/api/generate` or `/api/score`, with a review of each question."""
 
@@ -48,6 +60,7 @@ class Inspection(BaseModel):
     words: list[str] = Field(description="The text of each word in `source`.")
     answer_places: list[int] = Field(description="The indices in `source` of the answer.")
     reviews: list[Review]
+    defaults: Defaults
 
 
 def inspect(asked: InspectRequest) -> Inspection:
@@ -63,6 +76,7 @@ def inspect(asked: InspectRequest) -> Inspection:
         words=source.words,
         answer_places=list(source.answer),
         reviews=[_review(asked.document, source, each.tokens) for each in generation.questions],
+        defaults=Defaults.model_validate(pool.generator(generation.model).defaults),
     )
 
 

@@ -7,16 +7,17 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
 from app import pool
 from app.api.reference import documented
-from app.bodies import json_reply, read_json
+from app.bodies import json_reply, read_fields, read_json, read_upload
 from app.database import lock, session
-from app.errors import RequestError
 from app.examples import EXAMPLES
 from app.inspect import browsing, review, runs, texts
 from app.inspect.tables import LinkedText, Paragraph, Row, Run
-from app.security import csrf, require_operator, visitor_id
+from app.security import csrf, require_owner
 from app.settings import MEGABYTE
 from qgen_model.data.examples import ExampleSet, read_examples, sample
+from qgen_model.inference.options import MAX_BEAM, MAX_QUESTION_CHARACTERS
 from qgen_model.text.lexicon import QUESTION_WORDS
+from qgen_model.text.window import MAX_WINDOW_WORDS
 
 MAX_UNPACKED_BYTES = 100 * MEGABYTE
 
@@ -38,7 +39,8 @@ class RunForm(BaseModel):
 def page() -> str:
     example = EXAMPLES[0]
     opening = {"document": example.text, **example.spans[0].model_dump()}
-    return render_template("inspect/page.html", example=opening)
+    limits = {"characters": MAX_QUESTION_CHARACTERS, "beam": MAX_BEAM, "words": MAX_WINDOW_WORDS}
+    return render_template("inspect/page.html", example=opening, limits=limits)
 
 
 @blueprint.get("/inspect/runs")
@@ -77,7 +79,7 @@ def kept_text(text_id: str) -> dict[str, str]:
 def delete_text(text_id: str) -> tuple[str, int]:
     """Delete a kept document, which ends the links that name it."""
     text = session.get_one(LinkedText, text_id)
-    _require_owner(text)
+    require_owner(text.visitor)
     texts.delete_text(text)
     return "", 204
 
@@ -94,12 +96,9 @@ def list_runs() -> dict[str, Any]:
 @blueprint.post("/api/inspect/runs")
 def create_run() -> Response:
     """Load a data set, and start a model on it."""
-    form = RunForm.model_validate(_given(request.form))
-    file = request.files.get("file")
-    if file is None or not file.filename:
-        raise RequestError(400, "no_file", "Choose a data set, and send it as the field `file`.")
-    name = file.filename[-200:]
-    found = read_examples(file.read(), name, MAX_UNPACKED_BYTES)
+    form = read_fields(RunForm, request.form)
+    data, name = read_upload("file", "a data set")
+    found = read_examples(data, name, MAX_UNPACKED_BYTES)
     chosen = ExampleSet(sample(found.examples, form.sample), found.problems)
     run = runs.create_run(name, pool.generator(form.model).name, chosen)
     runs.start_run(run)
@@ -118,7 +117,7 @@ def run_status(run_id: str) -> Response:
 def resume_run(run_id: str) -> Response:
     """Go on with a run that was cancelled or failed."""
     run = session.get_one(Run, run_id)
-    _require_owner(run)
+    require_owner(run.visitor)
     lock(run)
     runs.start_run(run)
     return json_reply(runs.describe_run(run))
@@ -128,7 +127,7 @@ def resume_run(run_id: str) -> Response:
 def delete_run(run_id: str) -> tuple[str, int]:
     """Stop a run, and delete it with its rows."""
     run = session.get_one(Run, run_id)
-    _require_owner(run)
+    require_owner(run.visitor)
     runs.delete_run(run)
     return "", 204
 
@@ -136,14 +135,14 @@ def delete_run(run_id: str) -> tuple[str, int]:
 @blueprint.get("/api/inspect/runs/<run_id>/rows")
 def rows(run_id: str) -> Response:
     """A run's finished rows, sorted and filtered."""
-    query = browsing.RowQuery.model_validate(_given(request.args))
+    query = read_fields(browsing.RowQuery, request.args)
     return json_reply(browsing.page_of_rows(session.get_one(Run, run_id), query))
 
 
 @blueprint.get("/api/inspect/runs/<run_id>/summary")
 def summary(run_id: str) -> Response:
     """The figures and plots of the rows that match."""
-    query = browsing.RowQuery.model_validate(_given(request.args))
+    query = read_fields(browsing.RowQuery, request.args)
     return json_reply(browsing.summarise_rows(session.get_one(Run, run_id), query))
 
 
@@ -159,13 +158,3 @@ def row_to_open(run_id: str, number: int) -> dict[str, Any]:
         "question": row.question,
         "reference": row.reference,
     }
-
-
-def _given(fields: dict[str, str]) -> dict[str, str]:
-    """A form's fields without those that were left empty."""
-    return {name: value for name, value in fields.items() if value}
-
-
-def _require_owner(thing: Run | LinkedText) -> None:
-    if thing.visitor != visitor_id():
-        require_operator()

@@ -8,7 +8,7 @@ from app.api.reference import documented
 from app.database import session
 from app.jobs.queue import cancel_job
 from app.jobs.tables import Job, JobStatus
-from app.security import require_operator, visitor_id
+from app.security import require_owner
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/api/jobs")
 
@@ -28,8 +28,7 @@ def cancel(job_id: str) -> dict[str, Any]:
     Only the visitor who started it, or the operator, can.
     """
     job = session.get_one(Job, job_id)
-    if job.visitor != visitor_id():
-        require_operator()
+    require_owner(job.visitor)
     cancel_job(job_id)
     session.refresh(job)
     return job.status()

@@ -11,7 +11,7 @@ from app.errors import RequestError
 from app.examples import EXAMPLES
 from app.quiz import documents, editing, quizzes, schemas
 from app.quiz.tables import StoredQuestion, StoredQuiz
-from app.security import require_operator, visitor_id
+from app.security import require_owner, visitor_id
 from qgen_model.quiz.exports import find_format, format_names
 from qgen_model.quiz.questions import Quiz
 
@@ -102,8 +102,7 @@ def change(quiz_id: str) -> Response:
 def delete(quiz_id: str) -> tuple[str, int]:
     """The operator may delete any quiz."""
     quiz = session.get_one(StoredQuiz, quiz_id)
-    if quiz.visitor != visitor_id():
-        require_operator()
+    require_owner(quiz.visitor)
     quizzes.delete_quiz(quiz)
     return "", 204
 

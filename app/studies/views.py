@@ -11,6 +11,7 @@ from flask import Blueprint, Response, abort, flash, redirect, render_template, 
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 
+from app.bodies import read_fields, read_upload
 from app.database import lock, session
 from app.errors import RequestError
 from app.jobs.queue import cancel_job
@@ -81,7 +82,7 @@ def create() -> ResponseReturnValue:
     """Make a study from the set-up form, and start writing its questions."""
     form = request.form
     design = Design.model_validate_json(form.get("design", "{}"))
-    sampling = Sampling.model_validate({name: value for name, value in form.items() if value})
+    sampling = read_fields(Sampling, form)
     models = form.getlist("models")
     if unknown := set(models) - set(creating.ready_models()):
         message = f"{min(unknown)[:60]} is not an installed model. See the Models page."
@@ -110,11 +111,9 @@ def outside_report() -> ResponseReturnValue:
     from qgen_model.evaluation.ratings.report import build_report
     from qgen_model.evaluation.ratings.sheet import read_sheet
 
-    upload = request.files.get("ratings")
-    if not upload or not upload.filename:
-        raise InputError("no_file", "Choose a CSV file of ratings.")
+    data, name = read_upload("ratings", "a CSV file of ratings")
     try:
-        sheet = read_sheet(upload.read(), upload.filename, max_bytes=MAX_RATINGS_BYTES)
+        sheet = read_sheet(data, name, max_bytes=MAX_RATINGS_BYTES)
     except InputError as error:
         if error.code != "file_too_large":
             raise
@@ -124,7 +123,7 @@ def outside_report() -> ResponseReturnValue:
     report = build_report(sheet)
     if request.accept_mimetypes.best == "application/json":
         return report.model_dump()
-    return render_template("studies/outside.html", name=upload.filename, shown=lay_out(report))
+    return render_template("studies/outside.html", name=name, shown=lay_out(report))
 
 
 @blueprint.get("/studies/<study_id>")

@@ -14,6 +14,8 @@ def command() -> None:
 @command.command("list")
 def list_command() -> None:
     """Show each model, its size and whether it is ready."""
+    from tabulate import tabulate
+
     from qgen_model.inference.catalog import list_models
 
     rows = [("NAME", "ROLE", "SIZE", "STATE", "")]
@@ -23,9 +25,7 @@ def list_command() -> None:
             state = f"needs {model.download_bytes / 1e6:,.0f} MB"
         size = f"{model.size_bytes / 1e6:.1f} MB"
         rows.append((model.name, model.role, size, state, model.card.summary))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+    click.echo(tabulate(rows, tablefmt="plain", disable_numparse=True))
 
 
 @command.command("get")

@@ -13,7 +13,7 @@ from qgen_model.data.vocabulary import END, UNKNOWN, Arrays
 from qgen_model.errors import InputError
 from qgen_model.recipe import Copying
 from qgen_model.text.window import Passage, Window, cut_passage
-from qgen_model.text.words import question_words
+from qgen_model.text.words import closed_question_words
 
 Batch = dict[str, Arrays]
 MAX_TRAINING_STEPS = 32
@@ -34,7 +34,7 @@ def read_pairs(examples: Iterable[Example], window: Window) -> list[Pair]:
             passage = cut_passage(example.context, example.answer_start, example.answer_end, window)
         except InputError:
             continue
-        words = question_words(example.question.rstrip(" .?>/\n") + "?")
+        words = closed_question_words(example.question)
         pairs.append(Pair(passage, words, example.title or example.context))
     return pairs
 

@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import secrets
+import tomllib
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -84,6 +85,14 @@ def parse_json(text: str, name: str) -> Any:
         raise InputError("bad_file", f"{name} is nested too deeply to be data.") from error
     except ValueError as error:
         raise InputError("bad_file", f"{name} is not valid JSON: {error}.") from error
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """A file of settings."""
+    try:
+        return tomllib.loads(unpack_text(read_file(path), str(path), max_bytes=2**20))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError("bad_file", f"{path} is not valid TOML: {error}.") from error
 
 
 def storable(text: str) -> str:

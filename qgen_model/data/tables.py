@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from qgen_model.data.files import MAX_BYTES, storable, unpack_text
+from qgen_model.data.files import storable
 from qgen_model.errors import InputError
 
 _SEPARATORS = ",;\t|"
@@ -43,13 +43,6 @@ class Table:
 def column_name(heading: str) -> str:
     """One spelling for "Answer Start", "answer-start" and "answer_start"."""
     return "_".join(re.findall(r"[^\W_]+", heading.casefold()))
-
-
-def read_table(
-    data: bytes, name: str, required: Sequence[str], aliases: Mapping[str, str] | None = None
-) -> Table:
-    """Read a table file. See `parse_table`."""
-    return parse_table(unpack_text(data, name, MAX_BYTES), name, required, aliases)
 
 
 def parse_table(

@@ -21,7 +21,10 @@ from qgen_model.folder import PRETRAINED, reading
 VECTORS = "vectors.safetensors"
 DIMENSIONS = 200
 PIECES_PER_WORD = 4
-_ORIGIN = ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
+_ORIGIN = {
+    "repository": "sentence-transformers/all-MiniLM-L6-v2",
+    "revision": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
 _TYPICAL_SIZE = 0.4
 
 
@@ -69,9 +72,9 @@ def write_vectors(folder: Path, pieces: dict[str, int], table: np.ndarray) -> No
 
 
 def _build(folder: Path) -> None:
-    from qgen_model.backbones import fetch
+    from qgen_model.backbones import Backbone
 
-    origin = fetch(*_ORIGIN)
+    origin = Backbone(**_ORIGIN).fetch()
     weights = safetensors.numpy.load_file(origin / "model.safetensors")
     table = weights["embeddings.word_embeddings.weight"]
     table = table - table.mean(0)

@@ -1,9 +1,11 @@
 """How likely it is that a person, and not a model, asked a question."""
 
+import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from scipy.special import expit
 from tokenizers import Tokenizer
 
 from qgen_model.data.batches import pad
@@ -11,9 +13,16 @@ from qgen_model.data.examples import Example
 from qgen_model.data.files import storable
 from qgen_model.data.vocabulary import Arrays
 from qgen_model.networks.compiled import STATIC_SHAPES, compile_function
-from qgen_model.networks.discriminator import ANSWER, CONTEXT, QUESTION, DiscriminatorNetwork
+from qgen_model.networks.discriminator import (
+    ANSWER,
+    CONTEXT,
+    CONTINUING,
+    NEW,
+    SHARED,
+    DiscriminatorNetwork,
+)
 from qgen_model.text.cleaning import clean
-from qgen_model.text.words import question_words
+from qgen_model.text.words import closed_question_words
 
 Case = tuple[Example, str]
 """A paragraph with its answer, and a question about it."""
@@ -42,7 +51,7 @@ class Discriminator:
             chosen = list(cases[first : first + _ROWS])
             filler = chosen[:1] * (_ROWS - len(chosen)) if STATIC_SHAPES else []
             logits += np.asarray(self._logits(self.batch(chosen + filler)))[: len(chosen)].tolist()
-        return np.exp(-np.logaddexp(0, -np.array(logits)))
+        return np.asarray(expit(logits))
 
     def batch(self, cases: Sequence[Case]) -> Arrays:
         """The network's inputs."""
@@ -52,7 +61,7 @@ class Discriminator:
     def _lay_out(self, example: Example, question: str) -> tuple[np.ndarray, np.ndarray]:
         context, start, end = example.context, example.answer_start, example.answer_end
         reach, most = _CHARACTERS_PER_PIECE * self._length, self._length // 3
-        words = question_words(storable(question[:reach]).rstrip(" .?>/\n") + "?")
+        words = closed_question_words(storable(question[:reach]))
         asked = [self._opening, *self._pieces(" ".join(words))[:most], self._separator]
         before = self._pieces(context[max(start - reach, 0) : start])
         answer = self._pieces(context[start : min(end, start + reach)])[:most]
@@ -60,14 +69,24 @@ class Discriminator:
         room = self._length - len(asked) - len(answer) - 1
         kept = min(len(before), max(2 * room // 3, room - len(after)))
         stretches = [
-            (QUESTION, asked),
             (CONTEXT, before[len(before) - kept :]),
             (ANSWER, answer),
             (CONTEXT, [*after[: room - kept], self._separator]),
         ]
-        ids, parts = np.array([(id_, part) for part, ids in stretches for id_ in ids], np.int32).T
+        rows = [*zip(asked, _overlap(asked, before + answer + after), strict=True)]
+        rows += [(id_, part) for part, ids in stretches for id_ in ids]
+        ids, parts = np.array(rows, np.int32).T
         return ids, parts
 
     def _pieces(self, text: str) -> list[int]:
         plain = clean(text).text.lower()
         return list(self._tokenizer.encode(plain, add_special_tokens=False, padding=None).ids)
+
+
+def _overlap(question: list[int], context: list[int]) -> list[int]:
+    """How each of the question's pieces stands to the context."""
+    pieces, pairs = set(context), set(itertools.pairwise(context))
+    return [
+        CONTINUING if pair in pairs else SHARED if pair[1] in pieces else NEW
+        for pair in itertools.pairwise([-1, *question])
+    ]

@@ -12,7 +12,7 @@ from qgen_model.data.examples import Example
 from qgen_model.evaluation.assessment import Assessment
 from qgen_model.evaluation.metrics import METRICS
 from qgen_model.evaluation.scores import Evaluation, Score, score
-from qgen_model.text.lexicon import QUESTION_WORDS
+from qgen_model.text.lexicon import question_word
 
 _KINDS = ("what", "which", "who", "when", "where", "why", "how", "other")
 _BINS = 20
@@ -45,9 +45,9 @@ class Histogram:
         return cls(label, counts.tolist(), edges.tolist(), float(np.median(values)))
 
 
-def question_word(tokens: Sequence[str]) -> str:
-    """The first question word, wherever it stands. "Whom" and "whose" count as "who"."""
-    word = next((token for token in tokens if token in QUESTION_WORDS), "other")
+def kind_of(tokens: Sequence[str]) -> str:
+    """Its question word. "Whom" and "whose" count as "who"."""
+    word = question_word(tokens)
     return word if word in _KINDS else "who"
 
 
@@ -55,8 +55,8 @@ def html_report(assessment: Assessment) -> str:
     """One page that needs no other file."""
     evaluation = assessment.system.evaluation
     outputs = evaluation.outputs
-    written = [question_word(question) for question, _ in outputs.token_pairs]
-    wanted = [question_word(reference) for _, reference in outputs.token_pairs]
+    written = [kind_of(question) for question, _ in outputs.token_pairs]
+    wanted = [kind_of(reference) for _, reference in outputs.token_pairs]
     detailed = [found for found in evaluation.scores.values() if _is_graded(found)]
     f1 = (evaluation.scores.get("f1") or score(METRICS["f1"], outputs)).per_question
     return _TEMPLATES.get_template("report.html").render(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from scipy.special import softmax
 
 from qgen_model.data.spans import MAX_SPAN_WORDS, read_span_source
 from qgen_model.data.vectors import WordVectors
@@ -52,7 +53,7 @@ class AnswerFinder:
         words = source.words
         inputs = {name: value[None] for name, value in source.inputs(self.vectors).items()}
         states = span_states(np, self._weights, inputs, self._dilations)[0]
-        chances = _softmax(np.where(source.allowed, states @ self._weights["score"], -np.inf))
+        chances = softmax(np.where(source.allowed, states @ self._weights["score"], -np.inf))
         order = np.argsort(-chances, axis=None)[: source.allowed.sum()]
         taken = np.zeros(len(words), bool)
         for first, width in (divmod(int(index), MAX_SPAN_WORDS) for index in order):
@@ -68,7 +69,7 @@ class AnswerFinder:
                 tuple(word.text for word in chosen),
                 (words[sentence[0]].start, words[sentence[-1]].end),
                 float(chances[first, width]),
-                _softmax(states[first, width] @ self._weights["openings"]),
+                softmax(states[first, width] @ self._weights["openings"]),
             )
 
 
@@ -76,8 +77,3 @@ class AnswerFinder:
 def shipped_finder() -> AnswerFinder:
     """The shipped model, loaded once."""
     return AnswerFinder(PRETRAINED / "answers")
-
-
-def _softmax(scores: np.ndarray) -> np.ndarray:
-    powers = np.exp(scores - scores.max())
-    return np.asarray(powers / powers.sum())

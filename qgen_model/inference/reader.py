@@ -59,13 +59,6 @@ class Reader:
 
         return reader.load(folder)
 
-    @classmethod
-    def load_float(cls, folder: Path = PRETRAINED / "reader") -> "Reader":
-        """The reader in Keras, under either backend. It reads in batches, and is the reference."""
-        from qgen_model.systems import reader
-
-        return reader.load_float(folder)
-
     def answer(self, document: str, question: str, near: Bounds | None = None) -> Reading:
         """The best answer in the document, or in the 300 words or so around `near`."""
         return self._answer_all([(document, question, near)])[0]

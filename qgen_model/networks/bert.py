@@ -15,7 +15,8 @@ import numpy as np
 from keras import layers, ops
 from safetensors import safe_open
 
-Tensor = Any
+from qgen_model.networks.copy_head import NEVER, Tensor
+
 NORM_EPSILON = 1e-12
 _BATCH_SIZE = 8
 
@@ -98,7 +99,7 @@ class BertBlock(layers.Layer):
             for project in (self.query, self.key, self.value)
         )
         scores = ops.cast(ops.einsum("bqhd,bkhd->bhqk", query, key), "float32") / head_width**0.5
-        attention = ops.softmax(ops.where(visible[:, None], scores, -1e9))
+        attention = ops.softmax(ops.where(visible[:, None], scores, NEVER))
         mixed = ops.einsum("bhqk,bkhd->bqhd", ops.cast(attention, value.dtype), value)
         attended = self.merge(ops.reshape(mixed, (batch, length, width)))
         states = self.attention_norm(states + self.dropout(attended, training=training))
@@ -220,6 +221,9 @@ class SpanFinder(keras.Model):
                 logits[index] = row[: len(inputs[index])]
         return [logits[index] for index in range(len(inputs))]
 
-    def load_backbone(self, backbone: Path) -> None:
-        self.bert.load_backbone(backbone)
-        _load(backbone, {"qa_outputs": self.ends})
+    @classmethod
+    def of_backbone(cls, backbone: Path) -> "SpanFinder":
+        network = cls(BertSize.of_backbone(backbone))
+        network.bert.load_backbone(backbone)
+        _load(backbone, {"qa_outputs": network.ends})
+        return network

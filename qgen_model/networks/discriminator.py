@@ -1,21 +1,24 @@
 """The discriminator (the thesis, section 5.3.1), on BERT's blocks where the thesis has QANet's."""
 
-from keras import layers, ops
+from keras import initializers, layers, ops
 
 from qgen_model.networks.bert import Bert, BertSize
-from qgen_model.networks.copy_head import NEVER, Tensor, Tensors, built, masked_mean
+from qgen_model.networks.copy_head import Tensor, Tensors, built, masked_mean
 
-PADDING, QUESTION, CONTEXT, ANSWER = range(4)
-"""The part that a piece belongs to. The answer stands at its place in the context."""
+PADDING, NEW, SHARED, CONTINUING, CONTEXT, ANSWER = range(6)
+"""What a piece is. The answer stands at its place in the context. A piece of the question is new
+to the context, shared with it, or shared together with the piece before it. These three stand in
+for QANet's attention between the two texts, which takes long to learn."""
 
 
 class DiscriminatorNetwork(layers.Layer):
     def __init__(self, size: BertSize, units: int) -> None:
         super().__init__()
         self.bert = Bert(size)
-        self.parts = self.add_weight(shape=(ANSWER + 1, size.dim), initializer="zeros")
+        start = initializers.RandomNormal(stddev=0.02)
+        self.parts = self.add_weight(shape=(ANSWER + 1, size.dim), initializer=start)
         self.hidden = built(layers.Dense(units, "relu"), 3 * size.dim)
-        self.verdict = built(layers.Dense(1, kernel_initializer="zeros"), units)
+        self.verdict = built(layers.Dense(1), units)
         self.built = True
 
     def logits(self, batch: Tensors, training: bool = False) -> Tensor:
@@ -27,12 +30,9 @@ class DiscriminatorNetwork(layers.Layer):
             added=ops.take(self.parts, parts, axis=0),
             training=training,
         )
-        pooled = [
-            ops.max(ops.where(mask[..., None], states, NEVER), 1)
-            for mask in (ops.equal(parts, QUESTION), parts >= CONTEXT)
-        ]
-        pooled.append(masked_mean(states, ops.equal(parts, ANSWER)[:, None])[:, 0])
-        return self.verdict(self.hidden(ops.concatenate(pooled, -1)))[:, 0]
+        in_question = ops.logical_and(parts >= NEW, parts < CONTEXT)
+        means = masked_mean(states, ops.stack([in_question, parts >= CONTEXT, parts >= ANSWER], 1))
+        return self.verdict(self.hidden(ops.reshape(means, (-1, 3 * states.shape[-1]))))[:, 0]
 
     def cross_entropy(self, batch: Tensors, training: bool) -> tuple[Tensor, Tensor, Tensor]:
         """The mean loss against `human` `[B]`, its sum and its count."""

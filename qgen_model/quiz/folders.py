@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from qgen_model.data.files import append_file
 from qgen_model.quiz.questions import Quiz
 from qgen_model.text.files import SUFFIXES
 
@@ -44,9 +45,8 @@ class Journal:
                 file.seek(self._places[key])
                 return _Entry.model_validate_json(file.readline()).quiz
         quiz = make(title, document)
-        with self._path.open("ab") as file:
-            # The line end comes first, in case a kill left half a line.
-            file.write(b"\n" + _Entry(key=key, quiz=quiz).model_dump_json().encode())
+        # The line end comes first, in case a kill left half a line.
+        append_file(self._path, b"\n" + _Entry(key=key, quiz=quiz).model_dump_json().encode())
         return quiz
 
     def _entries(self) -> Iterator[tuple[str, int]]:

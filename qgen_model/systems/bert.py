@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import Field, field_validator
 from safetensors import SafetensorError
 
-from qgen_model import backbones
 from qgen_model import folder as folders
+from qgen_model.backbones import Backbone
 from qgen_model.data.batches import read_pairs
 from qgen_model.data.bert_vocabulary import MAX_INPUT_PIECES, BertVocabulary
 from qgen_model.data.source import Symbols
@@ -23,11 +23,6 @@ if TYPE_CHECKING:
     from qgen_model.networks.bert_generators import BertGenerator
 
 ROLE = "generator"
-
-
-class Backbone(Section):
-    repository: str
-    revision: str
 
 
 class Network(Section):
@@ -79,17 +74,15 @@ class Recipe(GeneratorRecipe):
 
 
 def download_bytes(folder: Path) -> int:
-    backbone = folders.read_recipe(folder).backbone
-    return backbones.missing_bytes(backbone.repository, backbone.revision)
+    return int(folders.read_recipe(folder).backbone.missing_bytes())
 
 
 def is_prepared(folder: Path) -> bool:
-    backbone = _location(folders.read_recipe(folder))
-    return all((backbone / name).exists() for name in backbones.FILES)
+    return not folders.read_recipe(folder).backbone.missing_files()
 
 
 def prepare(folder: Path, progress: Progress) -> None:
-    _fetch(folders.read_recipe(folder), progress)
+    folders.read_recipe(folder).backbone.fetch(progress)
 
 
 def load(folder: Path) -> Decoder:
@@ -117,7 +110,7 @@ def train(recipe: Recipe, run: Run) -> None:
     options = recipe.network
     pairs = read_pairs(training_examples(recipe, run), recipe.window)
     with terminal_progress() as progress:
-        _fetch(recipe, progress)
+        recipe.backbone.fetch(progress)
     vocabulary = _vocabulary(recipe, options.training_pieces)
     precision = faster_precision() if options.precision == "auto" else options.precision
     network = build(recipe, vocabulary, precision, starting_folder(recipe, run))
@@ -133,7 +126,7 @@ def build(
     from qgen_model.networks.bert_generators import BertEncoder, BertRecurrent, BertSeq2Seq
     from qgen_model.networks.weights import set_weights
 
-    backbone = _location(recipe)
+    backbone = recipe.backbone.folder
     kinds: dict[str, type[BertGenerator]] = {
         "seq2seq": BertSeq2Seq,
         "encoder": BertEncoder,
@@ -151,7 +144,7 @@ def build(
 
 def _vocabulary(recipe: Recipe, max_pieces: int) -> BertVocabulary:
     with _reading_backbone(recipe):
-        tokenizer = _location(recipe) / "tokenizer.json"
+        tokenizer = recipe.backbone.folder / "tokenizer.json"
         return BertVocabulary(tokenizer, recipe.network.mark_answer, max_pieces)
 
 
@@ -165,11 +158,3 @@ def _reading_backbone(recipe: Recipe) -> Iterator[None]:
             f"The backbone {recipe.backbone.repository} is not a DistilBERT with its masked-word "
             f"head, as distilbert/distilbert-base-uncased is ({error}).",
         ) from error
-
-
-def _location(recipe: Recipe) -> Path:
-    return backbones.location(recipe.backbone.repository, recipe.backbone.revision)
-
-
-def _fetch(recipe: Recipe, progress: Progress) -> None:
-    backbones.fetch(recipe.backbone.repository, recipe.backbone.revision, progress=progress)

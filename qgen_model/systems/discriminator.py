@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
-from qgen_model import backbones, places
 from qgen_model import folder as folders
+from qgen_model import places
+from qgen_model.backbones import Backbone
 from qgen_model.errors import InputError, ModelError
 from qgen_model.progress import Progress, terminal_progress
 from qgen_model.recipe import BaseRecipe, Section, Training
@@ -23,32 +24,29 @@ ROLE = "discriminator"
 
 class Network(Section):
     start: Literal["reader", "random"] = "reader"
-    layers: int = Field(3, ge=1, description="How many of the reader's blocks, from the first.")
+    layers: int = Field(2, ge=1, description="How many of the reader's blocks, from the first.")
     units: int = Field(64, ge=1)
-    pieces: int = Field(128, ge=16, le=512, description="For the question and its context.")
+    pieces: int = Field(64, ge=16, le=512, description="For the question and its context.")
 
 
 class Recipe(BaseRecipe):
-    repository: str = Field(description="The reader's backbone: its shape, pieces and weights.")
-    revision: str
+    backbone: Backbone = Field(description="The reader's: its shape, pieces and weights.")
     generator: str = Field("ace", description="The model whose questions are the other kind.")
-    answers: int = Field(3000, ge=1, description="Each gives a person's question and a model's.")
+    answers: int = Field(2000, ge=1, description="Each gives a person's question and a model's.")
     network: Network = Network()
     training: Training = Training()
 
 
 def download_bytes(folder: Path) -> int:
-    recipe = folders.read_recipe(folder)
-    return backbones.missing_bytes(recipe.repository, recipe.revision)
+    return int(folders.read_recipe(folder).backbone.missing_bytes())
 
 
 def is_prepared(folder: Path) -> bool:
-    return not download_bytes(folder)
+    return not folders.read_recipe(folder).backbone.missing_files()
 
 
 def prepare(folder: Path, progress: Progress) -> None:
-    recipe = folders.read_recipe(folder)
-    backbones.fetch(recipe.repository, recipe.revision, progress=progress)
+    folders.read_recipe(folder).backbone.fetch(progress)
 
 
 def load(folder: Path) -> "Discriminator":
@@ -88,7 +86,7 @@ def _build(recipe: Recipe) -> "Discriminator":
 
     options = recipe.network
     with terminal_progress() as progress:
-        backbone = backbones.fetch(recipe.repository, recipe.revision, progress=progress)
+        backbone = recipe.backbone.fetch(progress)
     size = BertSize.of_backbone(backbone)
     if options.start == "reader" and options.layers > size.n_layers:
         raise InputError(

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from qgen_model import backbones
+from qgen_model.backbones import Backbone
 from qgen_model.folder import read_recipe, reading
 from qgen_model.inference.prepared import find_prepared, is_prepared, make_prepared
 from qgen_model.progress import Progress, between
@@ -19,22 +19,17 @@ ROLE = "reader"
 
 
 class Recipe(BaseRecipe):
-    repository: str
-    revision: str
+    backbone: Backbone
 
 
 def download_bytes(folder: Path) -> int:
-    recipe = read_recipe(folder)
-    return backbones.missing_bytes(recipe.repository, recipe.revision)
+    return int(read_recipe(folder).backbone.missing_bytes())
 
 
 def prepare(folder: Path, progress: Progress) -> None:
     from qgen_model.inference.int8.bert import export_span_finder
 
-    recipe = read_recipe(folder)
-    backbone = backbones.fetch(
-        recipe.repository, recipe.revision, progress=between(progress, 0, 0.9)
-    )
+    backbone = read_recipe(folder).backbone.fetch(between(progress, 0, 0.9))
 
     def fill(prepared: Path) -> None:
         shutil.copy(backbone / "tokenizer.json", prepared)
@@ -53,11 +48,9 @@ def load(folder: Path) -> "Reader":
 
 
 def load_float(folder: Path) -> "Reader":
+    """The reader in Keras: the reference for int8, and the quicker one on an accelerator."""
     from qgen_model.inference.reader import Reader
-    from qgen_model.networks.bert import BertSize, SpanFinder
+    from qgen_model.networks.bert import SpanFinder
 
-    recipe = read_recipe(folder)
-    backbone = backbones.fetch(recipe.repository, recipe.revision)
-    network = SpanFinder(BertSize.of_backbone(backbone))
-    network.load_backbone(backbone)
-    return Reader(backbone / "tokenizer.json", network.score_all)
+    backbone = read_recipe(folder).backbone.fetch()
+    return Reader(backbone / "tokenizer.json", SpanFinder.of_backbone(backbone).score_all)

@@ -34,7 +34,7 @@ class Rules:
     def write(self, passage: Passage, options: Options) -> Written:
         if options.changes != Changes():
             raise self._refusal("has no decoder to change")
-        passage = _answer_sentences(passage)
+        passage = passage.answer_sentences()  # So that `source` claims no more than is read.
         wordings = self._write(passage, question_words(options.prefix))[: options.count]
         questions = [
             Question(text=join_words(words), log_prob=None, tokens=[Token(text=w) for w in words])
@@ -52,15 +52,3 @@ class Rules:
 
 def load(folder: Path) -> Rules:
     return Rules(folder.name)
-
-
-def _answer_sentences(passage: Passage) -> Passage:
-    """What the rules read of a wider window, so that `source` claims no more than that."""
-    starts, answer = passage.sentence_starts, passage.answer
-    first = max((start for start in starts if start <= answer.start), default=0)
-    stop = min((start for start in starts if start >= answer.stop), default=len(passage.words))
-    return Passage(
-        passage.words[first:stop],
-        range(answer.start - first, answer.stop - first),
-        tuple(start - first for start in starts if first <= start < stop),
-    )

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from qgen_model import folder as folders
-from qgen_model.backbones import fetch, missing_bytes
+from qgen_model.backbones import Backbone
 from qgen_model.data import shortlists
 from qgen_model.data.batches import Pair, read_pairs
 from qgen_model.data.source import Symbols
@@ -15,7 +15,7 @@ from qgen_model.data.t5_vocabulary import MAX_INPUT_PIECES, SPECIAL_PIECES, T5Vo
 from qgen_model.inference import prepared
 from qgen_model.inference.decoder import Decoder
 from qgen_model.networks.t5_shape import T5Size
-from qgen_model.progress import Progress, between, ignore
+from qgen_model.progress import Progress, between, terminal_progress
 from qgen_model.recipe import GeneratorRecipe, Section
 from qgen_model.text.lexicon import FUNCTION_WORDS, is_ordinary
 from qgen_model.training.run import Run, starting_folder
@@ -24,11 +24,6 @@ if TYPE_CHECKING:
     from qgen_model.networks.ace_t5 import AceT5
 
 ROLE = "generator"
-
-
-class Backbone(Section):
-    repository: str
-    revision: str
 
 
 class Network(Section):
@@ -53,8 +48,7 @@ class Recipe(GeneratorRecipe):
 
 
 def download_bytes(folder: Path) -> int:
-    backbone = folders.read_recipe(folder).backbone
-    return missing_bytes(backbone.repository, backbone.revision)
+    return int(folders.read_recipe(folder).backbone.missing_bytes())
 
 
 def is_prepared(folder: Path) -> bool:
@@ -69,7 +63,7 @@ def prepare(folder: Path, progress: Progress) -> None:
     recipe = folders.read_recipe(folder)
     weights = folders.read_weights(folder)
     share = 0.85 if download_bytes(folder) else 0
-    backbone = _backbone(recipe, between(progress, 0, share))
+    backbone = recipe.backbone.fetch(between(progress, 0, share))
 
     def adapt(name: str, matrix: np.ndarray) -> np.ndarray:
         with folders.reading(folder):
@@ -102,7 +96,8 @@ def load_float(folder: Path) -> Decoder:
     from qgen_model.inference.keras_runner import KerasRunner
 
     recipe = folders.read_recipe(folder)
-    vocabulary = T5Vocabulary(folders.read_shortlist(folder), _backbone(recipe) / "tokenizer.json")
+    tokenizer = recipe.backbone.fetch() / "tokenizer.json"
+    vocabulary = T5Vocabulary(folders.read_shortlist(folder), tokenizer)
     network = _build(recipe, vocabulary, "float32", folder)
     return Decoder(KerasRunner(network), Symbols(vocabulary, recipe.copying), recipe)
 
@@ -116,7 +111,9 @@ def train(recipe: Recipe, run: Run) -> None:
     keras.utils.set_random_seed(recipe.training.seed)
     options = recipe.network
     pairs = read_pairs(training_examples(recipe, run), recipe.window)
-    vocabulary = T5Vocabulary([], _backbone(recipe) / "tokenizer.json", options.training_pieces)
+    with terminal_progress() as progress:
+        tokenizer = recipe.backbone.fetch(progress) / "tokenizer.json"
+    vocabulary = T5Vocabulary([], tokenizer, options.training_pieces)
     start = starting_folder(recipe, run)
     vocabulary.shortlist = (
         folders.read_shortlist(start)
@@ -130,17 +127,13 @@ def train(recipe: Recipe, run: Run) -> None:
     train_generator(network, Symbols(vocabulary, recipe.copying), pairs, recipe, run)
 
 
-def _backbone(recipe: Recipe, progress: Progress = ignore) -> Path:
-    return fetch(recipe.backbone.repository, recipe.backbone.revision, progress=progress)
-
-
 def _build(
     recipe: Recipe, vocabulary: T5Vocabulary, precision: str, trained: Path | None
 ) -> "AceT5":
     from qgen_model.networks.ace_t5 import AceT5
     from qgen_model.networks.weights import set_weights
 
-    backbone = _backbone(recipe)
+    backbone = recipe.backbone.folder
     shortlist = vocabulary.features(vocabulary.shortlist)["ids"]
     network = AceT5(recipe.network, T5Size.of_backbone(backbone), shortlist, precision)
     network.t5.load_backbone(backbone)

@@ -4,6 +4,7 @@ import bisect
 import functools
 import gzip
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,11 @@ def starts_ordinary(letters: str) -> bool:
     ordered: list[str] = english()["ordinary"]
     place = bisect.bisect_left(ordered, letters)
     return place < len(ordered) and ordered[place].startswith(letters)
+
+
+def question_word(words: Iterable[str]) -> str:
+    """The first question word, wherever it stands, or else "other"."""
+    return next((word for word in map(str.lower, words) if word in QUESTION_WORDS), "other")
 
 
 def has_letter_or_digit(text: str) -> bool:

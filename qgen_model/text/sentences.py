@@ -7,12 +7,12 @@ import re
 from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
 
 from qgen_model.text.cleaning import clean
+from qgen_model.text.layout import starts_list_item
 from qgen_model.text.lexicon import FUNCTION_WORDS, english, is_usually_lower
 
 Bounds = tuple[int, int]
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
-_LIST_ITEM = re.compile(r"(?:[*\u2022\u25aa\u25e6-]|#{1,6}|\d{1,2}[.)]) ")
 _LONGEST_HEADING = 60
 
 
@@ -48,7 +48,7 @@ def split_paragraphs(text: str) -> list[list[Bounds]]:
         alone = line.start() == start
         if (
             new_paragraph
-            or _LIST_ITEM.match(following[0])
+            or starts_list_item(following[0])
             or (alone and _is_heading(line[0], following[0]))
         ):
             paragraphs[-1] += _sentences(text, start, line.end())

@@ -66,6 +66,13 @@ class Passage:
                     last = min(last, start)
         return self._between(first, last)
 
+    def answer_sentences(self) -> "Passage":
+        """Only the sentences that the answer stands in."""
+        starts, answer = self.sentence_starts, self.answer
+        first = max((start for start in starts if start <= answer.start), default=0)
+        last = min((start for start in starts if start >= answer.stop), default=len(self.words))
+        return self._between(first, last)
+
     def _between(self, first: int, last: int) -> "Passage":
         return Passage(
             self.words[first:last],

@@ -45,6 +45,11 @@ def question_words(question: str) -> list[str]:
     return [word.text for word in sentence_words(cleaned, 0, len(cleaned.text))]
 
 
+def closed_question_words(question: str) -> list[str]:
+    """Its words, ending in one question mark. People leave it out, or hit a key beside it."""
+    return question_words(question.rstrip(" .?>/\n") + "?")
+
+
 def sentence_words(cleaned: CleanText, start: int, end: int) -> list[Word]:
     """The words of the sentence at `cleaned.text[start:end]`."""
     sentence = cleaned.text[start:end]

@@ -55,6 +55,8 @@ def train_discriminator(discriminator: Discriminator, recipe: Recipe, run: Run) 
     taught = sample(load_split(run.data, "train"), int(min(recipe.answers, most)), training.seed)
     dev = sample(load_split(run.data, "dev"), int(min(training.dev_examples, 2 * most)))
     lessons, held_out = _both_kinds({"train": taught, "dev": dev}, recipe, run)
+    # An answer's two questions share a batch, so that the context cancels out of the gradient.
+    pairs = list(zip(lessons[::2], lessons[1::2], strict=True))
     choosing, measuring = _halves(held_out)
 
     folders.write_recipe(run.out, recipe)
@@ -62,8 +64,8 @@ def train_discriminator(discriminator: Discriminator, recipe: Recipe, run: Run) 
         loss=discriminator.network.cross_entropy,
         examples=len(lessons),
         batches=lambda step: (
-            labelled_batch(discriminator, [lessons[index] for index in indices])
-            for indices in shuffled_batches([1] * len(lessons), size, training.seed, step)
+            labelled_batch(discriminator, [each for index in indices for each in pairs[index]])
+            for indices in shuffled_batches([1] * len(pairs), -(-size // 2), training.seed, step)
         ),
         dev_batches=[
             labelled_batch(discriminator, [choosing[index] for index in indices])

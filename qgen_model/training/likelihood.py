@@ -1,6 +1,7 @@
 """Maximum likelihood training of a question generator, whatever its network."""
 
 import logging
+import math
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -25,8 +26,9 @@ def training_examples(recipe: GeneratorRecipe, run: Run) -> list[Example]:
     """The training split. A run too short to see it all reads only a sample."""
     examples = load_split(run.data, "train")
     if run.max_steps is not None:
-        needed = max(_LEAST_EXAMPLES, run.max_steps * recipe.training.batch_size)
-        examples = sample(examples, needed, seed=0)
+        # The loop counts epochs over the sample, so a part of an epoch needs a larger one.
+        needed = run.max_steps * recipe.training.batch_size / min(recipe.training.epochs, 1)
+        examples = sample(examples, max(_LEAST_EXAMPLES, math.ceil(needed)), seed=0)
     logger.info("Reading %d questions", len(examples))
     return examples
 

@@ -6,24 +6,19 @@ from pathlib import Path
 
 import numpy as np
 
-from qgen_model import backbones
-from qgen_model.data.batches import pad
 from qgen_model.evaluation.discriminator import Case
 from qgen_model.evaluation.language_model import LanguageModel
-from qgen_model.folder import read_recipe
 from qgen_model.inference.catalog import prepare_model
-from qgen_model.inference.excerpts import MAX_PIECES
 from qgen_model.inference.reader import Reader
-from qgen_model.networks.bert import BertSize, SpanFinder
 from qgen_model.networks.compiled import STATIC_SHAPES
 from qgen_model.progress import terminal_progress
+from qgen_model.systems.reader import load_float
 
 Score = Callable[[Sequence[Case]], np.ndarray]
 """A number for each question. Higher is better."""
 
 _LEAST_DEVIATION = 1e-3
 _MOST_DEVIATIONS = 5  # Perplexity has a long tail, and one sample must not outweigh its batch.
-_READER_ROWS = 32
 
 
 class RunningStatistics:
@@ -76,7 +71,7 @@ def negative_perplexity(folder: Path) -> Score:
 def reader_f1(folder: Path) -> Score:
     """Answerability (5.1.2): the F1 of the reader's answer against the one that was asked for."""
     if STATIC_SHAPES:
-        reader = _reader_of_one_shape(folder)
+        reader = load_float(folder)
     else:
         with terminal_progress() as progress:
             prepare_model(folder, progress)
@@ -87,23 +82,3 @@ def reader_f1(folder: Path) -> Score:
         return np.array([check.f1 for check in reader.check_all(asked)])
 
     return score
-
-
-def _reader_of_one_shape(folder: Path) -> Reader:
-    """On an accelerator, padding costs less than compiling for each length."""
-    recipe = read_recipe(folder)
-    backbone = backbones.fetch(recipe.repository, recipe.revision)
-    network = SpanFinder(BertSize.of_backbone(backbone))
-    network.load_backbone(backbone)
-
-    def score_all(inputs: Sequence[Sequence[int]]) -> list[np.ndarray]:
-        rows = [np.array(each, np.int32) for each in inputs]
-        padded = pad(rows + rows[:1] * (-len(rows) % _READER_ROWS), MAX_PIECES, fill=-1)
-        logits = [
-            row
-            for ids in padded.reshape(-1, _READER_ROWS, MAX_PIECES)
-            for row in network.predict_on_batch((np.maximum(ids, 0), ids >= 0))
-        ]
-        return [logits[index][: len(row)] for index, row in enumerate(rows)]
-
-    return Reader(backbone / "tokenizer.json", score_all)

@@ -2,7 +2,7 @@
 
 const MAX_BUSY_SECONDS = 60;
 
-export class ApiError extends Error {
+class ApiError extends Error {
   constructor(code, message, status) {
     super(message);
     this.code = code;

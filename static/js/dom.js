@@ -45,3 +45,11 @@ export function notice(tone, ...children) {
   const role = tone === "error" ? "alert" : null;
   return html("div", { class: `notice ${tone}`, role }, children);
 }
+
+/** `tone` is as for a notice. */
+export const badge = (tone, ...children) => html("span", { class: `badge ${tone}` }, children);
+
+export const spinner = () => html("span", { class: "spinner" });
+
+/** A form's control under its label. */
+export const field = (label, control) => html("label", { class: "field" }, html("span", {}, label), control);

@@ -1,7 +1,7 @@
 // Reading a user's file into a text surface, from a button or by dropping it on the text.
 
 import { latestOnly, post, wasAborted } from "./api.js";
-import { fill, html, notice } from "./dom.js";
+import { fill, notice, spinner } from "./dom.js";
 
 /**
  * `button` comes from the `upload_button` macro. Progress and errors show in `status`, and
@@ -15,11 +15,11 @@ export function acceptFiles({ button, surface, status, onText }) {
     const signal = nextSignal();
     const form = new FormData();
     form.append("file", file);
-    fill(status, notice("neutral", html("span", { class: "spinner" }), ` Reading ${file.name}…`));
+    fill(status, notice("neutral", spinner(), ` Reading ${file.name}…`));
     try {
       const reply = await post("/api/extract", form, { signal });
       onText(reply.text, file.name);
-      fill(status, (reply.warnings ?? []).map(({ message }) => notice("warning", message)));
+      fill(status);
     } catch (error) {
       if (!wasAborted(error)) fill(status, notice("error", error.message));
     }

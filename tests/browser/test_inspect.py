@@ -105,6 +105,7 @@ def test_a_link_to_a_long_document_opens_the_same_view_for_someone_else(page, ne
     open_debugger(page, "😀 Nothing happened.\r\n\r\n" * 400 + SENTENCE)
     page.get_by_text("Prefix, route, beam and window").click()
     page.get_by_label("Start the question with").fill("In which")
+    expect(page.get_by_label("Beam size")).to_have_attribute("placeholder", "5")
     page.get_by_label("Beam size").fill("2")
     page.get_by_role("button", name="Run again").click()
     words(page, "changed").nth(2).click()

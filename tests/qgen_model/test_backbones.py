@@ -21,6 +21,7 @@ from qgen_model.recipe import RECIPES, load_recipe
 from tests.qgen_model.tiny_backbones import write_distilbert, write_reader
 
 REPOSITORY = "tests/tiny"
+TINY = backbones.Backbone(repository=REPOSITORY, revision="main")
 WEIGHTS = "model.safetensors"
 CHUNK = 4096
 
@@ -125,7 +126,7 @@ def cancel_at(words):
 
 
 def fetched():
-    return {path.name: path.read_bytes() for path in backbones.fetch(REPOSITORY, "main").iterdir()}
+    return {path.name: path.read_bytes() for path in TINY.fetch().iterdir()}
 
 
 def failure(action, *arguments):
@@ -143,7 +144,7 @@ def test_a_backbone_is_downloaded_once(hub):
 def test_a_cut_download_goes_on_where_it_stopped(hub, ignores_range):
     hub.cut_at = 5 * CHUNK
     assert failure(fetched).code == "download_failed"
-    assert not (backbones.location(REPOSITORY, "main") / WEIGHTS).exists()
+    assert not (TINY.folder / WEIGHTS).exists()
 
     hub.cut_at, hub.ignores_range, hub.downloads = None, ignores_range, []
     assert fetched() == hub.files
@@ -165,10 +166,9 @@ def test_a_pinned_checksum_outranks_that_of_the_hub(hub, pinned):
 
 def test_every_shipped_backbone_is_pinned(hub):
     recipes = [load_recipe(path) for path in RECIPES.rglob("*.toml")]
-    places = [getattr(recipe, "backbone", recipe) for recipe in recipes]
-    named = {(each.repository, each.revision) for each in places if hasattr(each, "revision")}
+    named = {recipe.backbone for recipe in recipes if hasattr(recipe, "backbone")}
     assert named
-    assert [each for each in named if backbones.missing_bytes(*each) < 1e7] == []
+    assert [each for each in named if each.missing_bytes() < 1e7] == []
     assert find_model("reader").download_bytes > 1e8
 
 
@@ -240,7 +240,7 @@ def test_a_cache_that_cannot_be_written_is_named(home, tmp_path, monkeypatch):
 
 
 def test_a_damaged_backbone_is_named(model):
-    (backbones.fetch(REPOSITORY, "main") / WEIGHTS).write_bytes(b"not weights")
+    (TINY.fetch() / WEIGHTS).write_bytes(b"not weights")
     assert "Delete that folder" in failure(prepare_model, model).message
 
 

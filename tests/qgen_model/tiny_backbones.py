@@ -118,7 +118,7 @@ def write_distilbert(folder):
 
 
 def write_reader(folder, repository):
-    options = {"system": "reader", "repository": str(repository), "revision": "main"}
+    options = {"system": "reader", "backbone": {"repository": str(repository), "revision": "main"}}
     return _write_model(folder, parse_recipe(options, "tiny"))
 
 

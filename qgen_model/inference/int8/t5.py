@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qgen_model.inference.int8.checkpoint import read_config
 from qgen_model.inference.int8.graph import Graph
+from qgen_model.networks.t5_shape import T5Size, position_buckets
 
 ENCODER = "encoder.tflite"
 STEP = "step.tflite"
@@ -49,12 +49,13 @@ class Int8T5:
         self.output_rows = np.asarray(tables["output_rows"])
         self._encoder, self._step = Graph(prepared / ENCODER), Graph(prepared / STEP)
 
-        farthest = read_config(prepared).get("relative_attention_max_distance", 128)
-        before, after = np.split(tables["encoder_bias"], 2)
-        self._encoder_bias = np.hstack(
-            [_by_distance(before, farthest)[:, ::-1], _by_distance(after, farthest)[:, 1:]]
-        )
-        self._decoder_bias = _by_distance(tables["decoder_bias"], farthest)
+        # Each bias is kept by distance, up to the farthest that has a bucket of its own.
+        size = T5Size.of_backbone(prepared)
+        length = size.relative_attention_max_distance + 1
+        around = position_buckets(size, length, causal=False)
+        behind = position_buckets(size, length, causal=True)[:, 0]
+        self._encoder_bias = np.array(tables["encoder_bias"][[*around[-1], *around[0, 1:]]].T)
+        self._decoder_bias = np.array(tables["decoder_bias"][behind].T)
 
     def encode(self, embedded: np.ndarray) -> tuple[np.ndarray, "Decoding"]:
         """From the input's embeddings [S, D] to its states [S, D]. Nothing is padded."""
@@ -112,14 +113,3 @@ class Decoding:
             self._store = grown
         self._store[:, first : self._used] = written
         return np.arange(first, self._used)
-
-
-def _by_distance(table: np.ndarray, farthest: int) -> np.ndarray:
-    """From a bias [buckets, H] to one for each distance up to the farthest, [H, farthest + 1].
-
-    Half of the buckets hold one distance each, and the others widen logarithmically.
-    """
-    exact, distances = len(table) // 2, np.arange(farthest + 1)
-    growth = np.log(distances.clip(min=exact) / exact) / math.log(farthest / exact)
-    wide = exact + (growth * (len(table) - exact) + 1e-6).astype(int)
-    return np.array(table[np.where(distances < exact, distances, wide.clip(max=len(table) - 1))].T)

@@ -12,8 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from qgen_model.inference.int8 import t5
-from qgen_model.inference.int8.checkpoint import read_config, read_tensor
+from qgen_model.inference.int8.checkpoint import read_tensor
 from qgen_model.inference.int8.writer import GraphWriter, Value
+from qgen_model.networks.t5_shape import T5Size
 from qgen_model.progress import Progress
 
 Adapt = Callable[[str, np.ndarray], np.ndarray]
@@ -46,14 +47,12 @@ def export_t5(
 
 class _Exporter:
     def __init__(self, backbone: Path, adapt: Adapt, progress: Progress) -> None:
-        config = read_config(backbone)
+        size = T5Size.of_backbone(backbone)
         self._backbone, self._adapt, self._progress = backbone, adapt, progress
-        self._width, self._heads = config["d_model"], config["num_heads"]
-        self._head_width, self._epsilon = config["d_kv"], config["layer_norm_epsilon"]
-        self._encoder = [f"encoder.block.{index}.layer" for index in range(config["num_layers"])]
-        self._decoder = [
-            f"decoder.block.{index}.layer" for index in range(config["num_decoder_layers"])
-        ]
+        self._width, self._heads = size.d_model, size.num_heads
+        self._head_width, self._epsilon = size.d_kv, size.layer_norm_epsilon
+        self._encoder = [f"encoder.block.{index}.layer" for index in range(size.num_layers)]
+        self._decoder = [f"decoder.block.{index}.layer" for index in range(size.num_decoder_layers)]
         self._blocks_done = itertools.count()
 
     def write_encoder(self, path: Path) -> None:

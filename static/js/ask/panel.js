@@ -1,15 +1,13 @@
 // The Question card: its empty, waiting and error states, and a reply with its wordings.
 
 import { inspectUrl } from "../api.js";
-import { byId, fill, html, notice } from "../dom.js";
+import { byId, fill, html, notice, spinner } from "../dom.js";
 import { legend, TracedQuestion } from "../question.js";
 import { TraceLink } from "../trace.js";
 import { explainLimits, explainQuestion, explainSource, explainToken } from "./explain.js";
 
 // Browsers limit an address's length, so a link carries only this much text on each side.
 const LINKED_CHARACTERS = 10_000;
-
-const spinner = () => html("span", { class: "spinner" });
 
 /** Dispatches "wording" whenever `shown` changes. */
 export class Panel extends EventTarget {

@@ -1,14 +1,13 @@
 // What the reader makes of the question on show. It is asked only once the question is there.
 
 import { latestOnly, pause, post, url, wasAborted } from "../api.js";
-import { byId, fill, html } from "../dom.js";
+import { badge, byId, fill, html, spinner } from "../dom.js";
 
 // Someone who is moving from answer to answer should not keep the reader's cores busy.
 const PAUSE_MS = 200;
 
 const nextSignal = latestOnly();
 const show = (...children) => fill(byId("verdict"), children);
-const badge = (tone, text) => html("span", { class: `badge ${tone}` }, text);
 const aside = (...children) => html("span", { class: "muted" }, children);
 
 function describe({ found, reading }) {
@@ -26,7 +25,7 @@ export async function showVerdict(shown, hasReader) {
     show(aside("Unchecked. Once ", link, " is ready, it answers each question as a test."));
     return;
   }
-  show(aside(html("span", { class: "spinner" }), " Answering the question from the document…"));
+  show(aside(spinner(), " Answering the question from the document…"));
   const { model, ...asked } = shown;
   try {
     await pause(PAUSE_MS, signal);

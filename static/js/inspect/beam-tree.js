@@ -1,7 +1,7 @@
 // The search as a tree, one column for each step. Children follow their parents' order, so no
 // two branches cross.
 
-import { fill, html, svg } from "../dom.js";
+import { badge, fill, html, svg } from "../dom.js";
 import { percent } from "../format.js";
 import { asButtons, drawing, measurer, onPointing, rectangle, shorten } from "./drawing.js";
 
@@ -121,7 +121,7 @@ export class BeamTree {
     const banned = beam.filter((node) => node.fate === "banned").sort((a, b) => b.log_prob - a.log_prob);
     const items = Array.from(Map.groupBy(banned, (node) => node.reason), ([reason, group]) => {
       const likeliest = wordsOn(pathTo(group[0], nodes)).join(" ");
-      const count = html("span", { class: "badge error" }, `${group.length} banned`);
+      const count = badge("error", `${group.length} banned`);
       return html("li", {}, count, ` ${reason}. `, html("span", { class: "muted" }, `The likeliest: “${likeliest}”`));
     });
     fill(this.#bans, items.length ? items : html("li", { class: "muted" }, "Search banned nothing here."));

@@ -1,6 +1,6 @@
 // The questions: one column for each model, with before, after and the reference in rows.
 
-import { fill, html, notice } from "../dom.js";
+import { badge, fill, html, notice } from "../dom.js";
 import { percent } from "../format.js";
 import { legend, TracedQuestion } from "../question.js";
 import { onPointing } from "./drawing.js";
@@ -94,7 +94,7 @@ export class Board {
       const button = html(
         "button",
         { type: "button", class: "flag", onclick: () => this.#actions.choose(trace, step) },
-        html("span", { class: "badge warning" }, FLAG_NAMES[kind]),
+        badge("warning", FLAG_NAMES[kind]),
         html("span", {}, message),
       );
       return html("li", {}, onPointing(button, { trace, step }, this.#actions.point));

@@ -50,14 +50,13 @@ export class Controls {
     this.#listChanges(listChanges(state, (changed ?? written).words));
   }
 
-  #showDefaults(fields, defaults) {
-    const { beam_size: beam, length_penalty: penalty, window } = defaults ?? {};
-    const words = (windowOf(this.#state) ?? window)?.max_words;
+  #showDefaults(fields, { beam_size: beam, length_penalty: penalty, window }) {
+    const words = (windowOf(this.#state) ?? window).max_words;
     for (const [name, value] of Object.entries({ beam, penalty, words })) {
-      fields[name].placeholder = value ?? "";
+      fields[name].placeholder = value;
     }
     for (const name of ["before", "after"]) {
-      fields[name].options[0].textContent = window ? `Its own (${window[name] ?? "all"})` : "Its own";
+      fields[name].options[0].textContent = `Its own (${window[name] ?? "all"})`;
     }
   }
 

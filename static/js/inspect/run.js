@@ -2,7 +2,7 @@
 // The filters, the order and the page are in the address.
 
 import { get, latestOnly, post, url, wasAborted } from "../api.js";
-import { byId, fill, html, notice, pageData } from "../dom.js";
+import { badge, byId, fill, html, notice, pageData } from "../dom.js";
 import { percent, plural } from "../format.js";
 import { isActive, showJob } from "../jobs.js";
 import { FLAG_NAMES } from "./flag-names.js";
@@ -28,7 +28,7 @@ function report(error) {
 function drawRow(row) {
   const href = `${url("/inspect")}#${new URLSearchParams({ run: run.id, row: row.number })}`;
   const flags = Object.entries(row.flags).map(([kind, count]) =>
-    html("span", { class: "badge warning" }, FLAG_NAMES[kind], count > 1 && ` ×${count}`),
+    badge("warning", FLAG_NAMES[kind], count > 1 && ` ×${count}`),
   );
   const cell = (label, value) => html("td", { class: "number", "data-label": label }, value);
   return html(

@@ -1,13 +1,14 @@
 // What the debugger shows, and the address that holds it. The address is always a link to send.
 
 import { get, post } from "../api.js";
+import { byId } from "../dom.js";
 
 // Mail and chat programs cut long addresses, so the server keeps a document longer than this.
 const LONGEST_INLINE = 2000;
 const TEXTS = ["model", "compare", "question", "reference", "prefix", "route", "show", "heat"];
 const NUMBERS = ["start", "end", "step", "beam", "penalty", "before", "after", "words"];
 
-const MOST_WORDS = 200;
+const MOST_WORDS = Number(byId("settings").elements.words.max);
 
 export const WHOLE_PARAGRAPH = -1;
 /** Struck words and pins are indices into the window, so they end when it changes. */
@@ -69,25 +70,25 @@ export function addressOf(state) {
   return `#${new URLSearchParams(Object.entries(fields).filter(([, value]) => (value ?? "") !== ""))}`;
 }
 
-export function windowOf({ before, after, words }, usual) {
+export function windowOf({ before, after, words }) {
   if ([before, after, words].every((value) => value === undefined)) return undefined;
-  const sentences = (count, otherwise) => (count === WHOLE_PARAGRAPH ? null : (count ?? otherwise));
+  const sentences = (count) => (count === WHOLE_PARAGRAPH ? null : count);
   return {
-    before: sentences(before, usual?.before),
-    after: sentences(after, usual?.after),
+    before: sentences(before),
+    after: sentences(after),
     max_words: words ?? MOST_WORDS, // The model's own limit could cut off the added sentences.
   };
 }
 
 /** The API's options for the state's changes, or null if there are none. */
-export function optionsOf(state, usualWindow) {
+export function optionsOf(state) {
   const { prefix, route, routes, struck, pins, beam, penalty } = state;
   const changesDecoder = route || [routes, struck, pins].some((each) => Object.keys(each).length);
   const options = {
     prefix: prefix || undefined,
     beam_size: beam,
     length_penalty: penalty,
-    window: windowOf(state, usualWindow),
+    window: windowOf(state),
     changes: changesDecoder ? { route, routes, struck, pins } : undefined,
   };
   return Object.values(options).some((value) => value !== undefined) ? options : null;

@@ -64,11 +64,11 @@ export async function loadTraces(state) {
   const written = await load(state, "model", "written", search);
   if (written.error) return [written];
 
-  const options = optionsOf(state, written.defaults?.window);
+  const options = optionsOf(state);
   // A link may name a wording that this search did not give: it is then scored as it stands.
   const isLost = state.question && !written.wordings.includes(state.question);
   const question = state.reference ?? (isLost ? state.question : null);
-  const window = windowOf(state, written.defaults?.window);
+  const window = windowOf(state);
   const loading = [
     written,
     options && load(state, "model", "changed", { ...search, ...options }),

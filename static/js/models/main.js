@@ -1,7 +1,7 @@
 // The Models page: each model's state, and getting those that are not ready.
 
 import { get, latestOnly, post, url, wasAborted } from "../api.js";
-import { byId, fill, html, notice, pageData } from "../dom.js";
+import { badge, byId, fill, html, notice, pageData } from "../dom.js";
 import { fileSize } from "../format.js";
 import { isPreparing, watchPreparing } from "../preparing.js";
 import { remember } from "../storage.js";
@@ -11,7 +11,6 @@ const nextSignal = latestOnly();
 let listing = pageData();
 
 const part = ({ name }, which) => byId(`model-${name}`)?.querySelector(`[data-part=${which}]`);
-const badge = (tone, text) => html("span", { class: `badge ${tone}` }, text);
 const showError = (model, { message }) => fill(part(model, "status"), notice("error", message));
 
 function stateBadge(model) {

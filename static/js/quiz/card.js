@@ -1,15 +1,15 @@
 // One question in the editor: shown, or open for editing.
 
 import { inspectUrl } from "../api.js";
-import { fill, html, notice } from "../dom.js";
+import { badge, field, fill, html, notice } from "../dom.js";
 import { sourceSentence } from "./source.js";
 
 const WRONG_ANSWER_FIELDS = [0, 1, 2];
 
 function verdict({ found, reading }) {
-  if (found === null) return html("span", { class: "badge neutral" }, "Unchecked");
-  if (found) return html("span", { class: "badge good" }, "Checked");
-  return html("span", { class: "badge warning" }, `The reader answers “${reading}”`);
+  if (found === null) return badge("neutral", "Unchecked");
+  if (found) return badge("good", "Checked");
+  return badge("warning", `The reader answers “${reading}”`);
 }
 
 function answers({ answer, choices }) {
@@ -18,8 +18,6 @@ function answers({ answer, choices }) {
     choice === answer ? html("li", { class: "right" }, right) : html("li", {}, choice);
   return html("ul", { class: "quiz-choices" }, (choices.length ? choices : [answer]).map(entry));
 }
-
-const field = (label, control) => html("label", { class: "field" }, html("span", {}, label), control);
 
 export class Card {
   element = html("li", { class: "card stack tight quiz-question", tabindex: -1 });

@@ -1,6 +1,6 @@
 // Practice: one question at a time, then another round with those that were missed.
 
-import { byId, fill, html, notice, pageData } from "../dom.js";
+import { byId, field, fill, html, notice, pageData } from "../dom.js";
 import { sourceSentence } from "./source.js";
 
 const { questions } = pageData();
@@ -68,7 +68,7 @@ function ask(round, item) {
       html(
         "form",
         { class: "stack", onsubmit },
-        html("label", { class: "field" }, html("span", {}, "Your answer"), typed),
+        field("Your answer", typed),
         html("div", { class: "row" }, html("button", { class: "primary" }, "Check")),
       ),
   );

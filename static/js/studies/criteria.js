@@ -1,6 +1,6 @@
 // The set-up form's list of criteria, with a description for each point of the scale.
 
-import { fill, html } from "../dom.js";
+import { field, fill, html } from "../dom.js";
 
 /** Descriptions for a scale of another length: the two ends keep their meaning, the rest cannot. */
 function resized(points, size) {
@@ -41,7 +41,6 @@ export class CriteriaEditor {
   #editor(criterion, number) {
     const input = (owner, key, attributes) =>
       html("input", { ...attributes, value: owner[key], oninput: (event) => (owner[key] = event.target.value) });
-    const field = (label, control) => html("label", { class: "field" }, html("span", {}, label), control);
     const points = this.#scale.map((score, index) =>
       html(
         "label",

@@ -1,6 +1,6 @@
 // The rater's page: one question at a time.
 
-import { byId, fill, html, notice, pageData } from "../dom.js";
+import { byId, fill, html, notice, pageData, spinner } from "../dom.js";
 import { Offsets } from "../offsets.js";
 import { Connection } from "./connection.js";
 import { describeEnding } from "./ending.js";
@@ -28,7 +28,7 @@ let hiddenAt = 0;
 function showWaiting(tone, message) {
   const status = byId("connection");
   if (status.textContent.trim() === message) return;
-  fill(status, notice(tone, html("span", { class: "spinner" }), ` ${message}`));
+  fill(status, notice(tone, spinner(), ` ${message}`));
 }
 
 /** Show the screen that `fetchScreen` resolves with. Until then, nothing else can be started. */

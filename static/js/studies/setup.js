@@ -1,7 +1,7 @@
 // The set-up form. It is sent from here, so that an error leaves every field and file in place.
 
 import { post } from "../api.js";
-import { byId, fill, html, notice, pageData } from "../dom.js";
+import { byId, fill, notice, pageData, spinner } from "../dom.js";
 import { CriteriaEditor } from "./criteria.js";
 
 const choices = pageData();
@@ -40,7 +40,7 @@ async function create(event) {
   const body = new FormData(form);
   body.set("design", JSON.stringify(readDesign()));
   byId("create").disabled = true;
-  fill(byId("status"), notice("", html("span", { class: "spinner" }), " Reading the items…"));
+  fill(byId("status"), notice("", spinner(), " Reading the items…"));
   try {
     const study = await post("/studies", body);
     location.assign(study.owner_url);

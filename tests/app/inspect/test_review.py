@@ -34,6 +34,12 @@ def test_the_generation_is_the_public_apis_own(client, inspect):
     assert [inspection["words"][place] for place in inspection["answer_places"]] == ["1921"]
 
 
+def test_sending_the_defaults_back_changes_nothing(inspect):
+    inspection = inspect()
+    assert set(inspection["defaults"]) == {"beam_size", "length_penalty", "window"}
+    assert inspect(**inspection["defaults"]) == inspection
+
+
 def test_each_occurrence_has_the_pointers_weight(inspect):
     inspection = inspect(question="When did the council replace the bridge?")
     pointer = tokens_of(inspection)[2]["pointer"]

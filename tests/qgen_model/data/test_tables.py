@@ -3,10 +3,14 @@ import gzip
 import pytest
 
 from qgen_model.data.files import parse_json, unpack_text
-from qgen_model.data.tables import read_table, spreadsheet_safe
+from qgen_model.data.tables import parse_table, spreadsheet_safe
 from qgen_model.errors import InputError
 
 CLEAN = 'name,first note\nZoë,"a, b; c"\nAdam,\n'
+
+
+def read_table(data, name, required):
+    return parse_table(unpack_text(data, name), name, required)
 
 
 @pytest.mark.parametrize(

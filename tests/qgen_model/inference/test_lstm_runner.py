@@ -26,6 +26,6 @@ def test_numpy_and_keras_write_the_same_questions_with_the_same_figures():
             )
 
 
-@pytest.mark.parametrize("name", ["thesis", "ablation/dot-attention"])
+@pytest.mark.parametrize("name", ["thesis", "ablation/base"])
 def test_other_variants_are_left_to_keras(name):
     assert not lstm_runner.covers(load_recipe(name))

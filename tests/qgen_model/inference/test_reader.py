@@ -21,6 +21,7 @@ from qgen_model.inference.reader import (
 )
 from qgen_model.inference.results import Answer, BeamNode, Generation, Question
 from qgen_model.networks.bert import BertSize, SpanFinder
+from qgen_model.systems.reader import load_float
 from tests.qgen_model.tiny_backbones import write_distilbert, write_reader
 
 FILLER = "The mill made paper. "
@@ -87,9 +88,7 @@ def test_padding_changes_nothing(network, float_logits):
 
 def test_both_readers_give_the_same_answer(model):
     document, question = "The tram carried paper in 1921.", "What did the tram carry?"
-    found, wanted = (
-        load(model).answer(document, question) for load in (Reader.load, Reader.load_float)
-    )
+    found, wanted = (load(model).answer(document, question) for load in (Reader.load, load_float))
     assert found.text == wanted.text == document[found.start : found.end]
     assert found.confidence == pytest.approx(wanted.confidence, rel=0.1)
 

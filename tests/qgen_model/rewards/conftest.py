@@ -66,7 +66,7 @@ def discriminator_recipe(backbone, generator, tmp_path_factory):
     """A file for 60 steps."""
     options = {
         "extends": "discriminator",
-        "repository": str(backbone),
+        "backbone": {"repository": str(backbone)},
         "generator": str(generator),
         "answers": 48,
         "network": {"layers": 1, "pieces": 36},

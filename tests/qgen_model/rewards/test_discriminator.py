@@ -11,7 +11,7 @@ from qgen_model.evaluation import judges
 from qgen_model.evaluation.outputs import Outputs
 from qgen_model.evaluation.scores import evaluate
 from qgen_model.folder import read_card
-from qgen_model.networks.discriminator import ANSWER, QUESTION
+from qgen_model.networks.discriminator import ANSWER, CONTEXT, CONTINUING, NEW, SHARED
 from qgen_model.recipe import load_recipe
 from qgen_model.systems import discriminator as system
 from qgen_model.training import helpers
@@ -72,7 +72,13 @@ def test_the_answer_stays_in_sight_however_long_the_rest(discriminator):
     batch = discriminator.batch([(example, "what " * 500), (example, ""), (example, "\ud800")])
     assert batch["ids"].shape == (3, 36)
     assert (batch["parts"] == ANSWER).sum(1).tolist() == [1, 1, 1]
-    assert (batch["parts"][0] == QUESTION).sum() == 14
+    assert (batch["parts"][0] < CONTEXT).sum() == 14
+
+
+def test_the_questions_pieces_say_whether_the_context_holds_them(discriminator):
+    example = Example("1", "", "the mill . river", "", 11, 16)
+    parts = discriminator.batch([(example, "what mill the mill")])["parts"][0]
+    assert parts[1:5].tolist() == [NEW, SHARED, SHARED, CONTINUING]
 
 
 def test_a_random_start_takes_no_weight_from_the_reader(discriminator_recipe, backbone):

@@ -2,6 +2,7 @@ import pytest
 
 from qgen_model.data.examples import Example
 from qgen_model.inference.reader import Reader
+from qgen_model.systems.reader import load_float
 from qgen_model.training import rewards
 from qgen_model.training.helpers import find_or_train
 from qgen_model.training.run import Run
@@ -26,7 +27,7 @@ def test_the_reader_rewards_a_question_that_leads_it_to_the_answer(
     folder = write_reader(tmp_path / "reader", backbone)
     monkeypatch.setattr(rewards, "STATIC_SHAPES", static_shapes)
     score = rewards.reader_f1(folder)
-    reader = Reader.load_float(folder) if static_shapes else Reader.load(folder)
+    reader = load_float(folder) if static_shapes else Reader.load(folder)
     found = reader.answer(CONTEXT, QUESTION)
     spans = [(found.start, found.end), (0, len(CONTEXT))]
     exact, loose = score([(Example("1", "", CONTEXT, "", *span), QUESTION) for span in spans])

@@ -13,7 +13,7 @@ from app.cli import qgen
 from qgen_model import InputError, ModelError, QuestionGenerator
 from qgen_model.folder import read_card, read_weights
 from qgen_model.recipe import load_recipe
-from qgen_model.training import loop
+from qgen_model.training import likelihood, loop
 from qgen_model.training.run import Run, train
 
 RECIPE = """
@@ -95,6 +95,13 @@ def test_a_killed_run_goes_on_to_the_same_weights(place, trained, monkeypatch):
     assert [step for step, _ in read_card(run.out).curves["dev loss"]] == [30, 60, 90]
     for name, value in read_weights(trained).items():
         np.testing.assert_allclose(read_weights(run.out)[name], value, atol=2e-2)
+
+
+def test_a_bound_does_not_shrink_a_run_of_part_of_an_epoch(place, monkeypatch):
+    monkeypatch.setattr(likelihood, "_LEAST_EXAMPLES", 1)
+    (place / "part.toml").write_text(RECIPE.replace("epochs = 6", "epochs = 0.5"))
+    train(load_recipe(place / "part.toml"), Run(place, place / "part", max_steps=4))
+    assert read_card(place / "part").training.steps == 4
 
 
 def test_another_recipe_cannot_overwrite_a_run(place, trained):
