@@ -1,6 +1,6 @@
 """How often a model repeats a trigram when search bans nothing.
 
-    python benchmarks/repetition.py data/test.json.gz --model runs/bert-recurrent --sample 500
+    python -m benchmarks.repetition data/dev.json.gz --model runs/bert-recurrent --sample 300
 
 Search keeps the recipe's beam and length penalty, and the sample is that of `qgen predict`. A
 question that the model never finishes counts as repeating.

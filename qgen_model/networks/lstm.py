@@ -113,11 +113,12 @@ class AceLstm(layers.Layer):
 
         self.pointer = scorer(state_size, units) if options.pointer == "separate" else None
         self.bonus = ContinuationBonus() if options.continuation_bonus else None
-        self.switch = [
-            built(layers.Dense(options.switch_units, "tanh"), units + state_size + word_size),
-            built(layers.Dense(options.switch_units, "tanh"), options.switch_units),
-            built(layers.Dense(1), options.switch_units),
-        ]
+        if self.copying.routes != "shortlist":
+            self.switch = [
+                built(layers.Dense(options.switch_units, "tanh"), units + state_size + word_size),
+                built(layers.Dense(options.switch_units, "tanh"), options.switch_units),
+                built(layers.Dense(1), options.switch_units),
+            ]
         self.built = True
 
     def encode(self, source: Tensors, training: bool = False) -> tuple[Tensors, Tensors]:

@@ -20,7 +20,7 @@ from qgen_model.inference.reader import (
     rank_by_reader,
 )
 from qgen_model.inference.results import Answer, BeamNode, Generation, Question
-from qgen_model.networks.bert import BertSize, SpanFinder
+from qgen_model.networks.bert import SpanFinder
 from qgen_model.systems.reader import load_float
 from tests.qgen_model.tiny_backbones import write_distilbert, write_reader
 
@@ -44,9 +44,7 @@ def model(backbone, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def network(backbone):
-    network = SpanFinder(BertSize.of_backbone(backbone))
-    network.load_backbone(backbone)
-    return network
+    return SpanFinder.of_backbone(backbone)
 
 
 @pytest.fixture(scope="module")

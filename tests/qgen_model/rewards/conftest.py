@@ -70,7 +70,13 @@ def discriminator_recipe(backbone, generator, tmp_path_factory):
         "generator": str(generator),
         "answers": 48,
         "network": {"layers": 1, "pieces": 36},
-        "training": {"epochs": 20, "learning_rate": 0.005, "warmup_steps": 2, "dev_examples": 36},
+        "training": {
+            "epochs": 20,
+            "batch_size": 32,
+            "learning_rate": 0.005,
+            "warmup_steps": 2,
+            "dev_examples": 36,
+        },
     }
     path = tmp_path_factory.mktemp("recipes") / "discriminator.toml"
     path.write_text(tomli_w.dumps(options))
