@@ -22,6 +22,12 @@ JobFunction = Callable[..., dict[str, Any] | None]
 Function = TypeVar("Function", bound=JobFunction)
 
 _kinds: dict[str, JobFunction] = {}
+_running_here: set[str] = set()
+
+
+def running_here() -> list[str]:
+    """The ids of the jobs that this process is running."""
+    return list(_running_here)
 
 
 def job_kind(function: Function) -> Function:
@@ -126,7 +132,9 @@ def _heartbeat(run: JobRun) -> Iterator[None]:
                 connection.execute(run.touch())
 
     threading.Thread(target=beat, daemon=True).start()
+    _running_here.add(run.id)
     try:
         yield
     finally:
+        _running_here.discard(run.id)
         ended.set()

@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 import time
+from collections.abc import Sequence
 from datetime import timedelta
 
 import sqlalchemy as sa
@@ -12,7 +13,7 @@ from flask import Flask
 
 from app.database import now, session
 from app.jobs.queue import current_queue, enqueue
-from app.jobs.running import HEARTBEAT_SECONDS
+from app.jobs.running import HEARTBEAT_SECONDS, running_here
 from app.jobs.tables import Job
 
 log = logging.getLogger(__name__)
@@ -38,20 +39,21 @@ def _watch(app: Flask, parent: int | None) -> None:
     while parent in (None, os.getppid()):
         try:
             with app.app_context():
-                recover_jobs()
+                recover_jobs(alive=running_here())
         except Exception as error:  # The database or the queue is away, and may come back.
             log.warning("Could not look for interrupted jobs: %s", type(error).__name__)
         time.sleep(WATCH_SECONDS)
     os.kill(os.getpid(), signal.SIGTERM)
 
 
-def recover_jobs() -> None:
+def recover_jobs(alive: Sequence[str] = ()) -> None:
     """Queue again the jobs whose worker has died, and those that the queue has lost.
 
-    A job that is queued twice does no harm, since only one run can claim its row.
+    A job that is queued twice does no harm, since only one run can claim its row. Those in
+    `alive` are spared: on a busy machine, a worker at a low priority can miss its heartbeats.
     """
     silent = Job.last_seen < now() - SILENCE
-    dead = sa.and_(Job.state == "running", silent)
+    dead = sa.and_(Job.state == "running", silent, Job.id.not_in(alive))
     for job in session.scalars(sa.select(Job).where(dead)).all():
         changes = _resumed(job) if job.interruptions + 1 < MOST_INTERRUPTIONS else _given_up()
         session.execute(sa.update(Job).where(Job.id == job.id, dead).values(lease=None, **changes))

@@ -60,11 +60,11 @@ def status(client, job_id):
     return client.get(f"/api/jobs/{job_id}").json
 
 
-def recover_a_minute_later(app):
+def recover_a_minute_later(app, alive=()):
     with app.app_context():
         session.execute(sa.update(Job).values(last_seen=now() - timedelta(minutes=1)))
         session.commit()
-        recover_jobs()
+        recover_jobs(alive)
 
 
 def test_a_job_reports_its_progress_and_result(client, run_jobs):
@@ -154,6 +154,14 @@ def test_a_run_that_was_given_up_for_dead_saves_nothing_more(app, client):
     with app.app_context():
         assert run_job(job_id) is None
     assert (status(client, job_id)["state"], client.get("/kept").json) == ("queued", ["a0"])
+
+
+def test_a_worker_does_not_give_up_its_own_slow_job(app, client):
+    job_id = start(client)
+    before_step["a1"] = lambda: recover_a_minute_later(app, running.running_here())
+    with app.app_context():
+        assert run_job(job_id) == "done"
+    assert running.running_here() == []
 
 
 def test_a_job_that_the_queue_lost_is_found(app, client, run_jobs):
