@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from qgen_model.inference.generator import QuestionGenerator
 
 STEP = 10
-# These say that a metric does not apply to a system, which is no news to the owner.
-NOT_APPLICABLE = ("no_traces", "no_model", "not_supported")
+# No news to the owner: a metric does not apply to a system, or needs a model that is not shipped.
+NOT_APPLICABLE = ("no_traces", "no_model", "not_supported", "unknown_model")
 
 
 def prepare(study: Study, load: Callable[[str], QuestionGenerator], progress: Progress) -> None:

@@ -4,13 +4,13 @@ import itertools
 import json
 import logging
 import math
-import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import joblib
 import keras
 import numpy as np
 import safetensors.numpy
@@ -181,7 +181,8 @@ def hardware() -> str:
 
         if jax.default_backend() != "cpu":
             return f"{jax.devices()[0].device_kind}, Keras on JAX"
-    return f"{os.cpu_count()} CPU cores, Keras on {'JAX' if STATIC_SHAPES else 'TensorFlow'}"
+    cores, backend = joblib.cpu_count(), "JAX" if STATIC_SHAPES else "TensorFlow"
+    return f"{cores} CPU core{'s' * (cores > 1)}, Keras on {backend}"
 
 
 def _save(state: Mapping[str, Any], progress: _Progress, run: Run) -> None:
