@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import IO, TypeVar
 
 import pydantic
 import pydantic_core
@@ -57,12 +57,12 @@ def read_fields(schema: type[Schema], fields: Mapping[str, str]) -> Schema:
     return schema.model_validate({name: value for name, value in fields.items() if value})
 
 
-def read_upload(field: str, what: str) -> tuple[bytes, str]:
-    """The contents and the name of the file in a form's field. `what` is for the refusal."""
+def open_upload(field: str, what: str) -> tuple[IO[bytes], str]:
+    """The file in a form's field, still unread, and its name. `what` is for the refusal."""
     file = request.files.get(field)
     if file is None or not file.filename:
         raise RequestError(400, "no_file", f"Choose {what}, and send it as the field `{field}`.")
-    return file.read(), file.filename[-200:]
+    return file.stream, file.filename[-200:]
 
 
 def json_reply(body: pydantic.BaseModel, status: int = 200) -> Response:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
 from app import pool
 from app.api.reference import documented
-from app.bodies import json_reply, read_fields, read_json, read_upload
+from app.bodies import json_reply, open_upload, read_fields, read_json
 from app.database import lock, session
 from app.examples import EXAMPLES
 from app.inspect import browsing, review, runs, texts
@@ -97,8 +97,8 @@ def list_runs() -> dict[str, Any]:
 def create_run() -> Response:
     """Load a data set, and start a model on it."""
     form = read_fields(RunForm, request.form)
-    data, name = read_upload("file", "a data set")
-    found = read_examples(data, name, MAX_UNPACKED_BYTES)
+    file, name = open_upload("file", "a data set")
+    found = read_examples(file.read(), name, MAX_UNPACKED_BYTES)
     chosen = ExampleSet(sample(found.examples, form.sample), found.problems)
     run = runs.create_run(name, pool.generator(form.model).name, chosen)
     runs.start_run(run)

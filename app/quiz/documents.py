@@ -5,13 +5,13 @@ import threading
 from flask import Blueprint, Response
 
 from app.api.reference import documented
-from app.bodies import json_reply, read_json, read_upload
+from app.bodies import json_reply, open_upload, read_json
 from app.errors import RequestError
 from app.quiz.schemas import Extracted, SuggestRequest
 from app.security import csrf
 from qgen_model.inference.answers import shipped_finder
 from qgen_model.quiz.suggestions import Suggestions, suggest
-from qgen_model.text.files import read_document
+from qgen_model.text.files import MAX_FILE_BYTES, read_document
 
 blueprint = Blueprint("documents", __name__, url_prefix="/api")
 
@@ -28,10 +28,11 @@ def extract() -> Response:
 
     Send it as the field `file` of a multipart form. The end of its name gives its format.
     """
+    file, name = open_upload("file", "a file")
     if not _readers.acquire(timeout=_WAIT_SECONDS):
         raise RequestError(503, "busy", "Other files are being read. Try again.", retry_after=2)
     try:
-        text = read_document(*read_upload("file", "a file"))
+        text = read_document(file.read(MAX_FILE_BYTES + 1), name)
     finally:
         _readers.release()
     return json_reply(Extracted(text=text))

@@ -11,7 +11,7 @@ from flask import Blueprint, Response, abort, flash, redirect, render_template, 
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 
-from app.bodies import read_fields, read_upload
+from app.bodies import open_upload, read_fields
 from app.database import lock, session
 from app.errors import RequestError
 from app.jobs.queue import cancel_job
@@ -111,9 +111,9 @@ def outside_report() -> ResponseReturnValue:
     from qgen_model.evaluation.ratings.report import build_report
     from qgen_model.evaluation.ratings.sheet import read_sheet
 
-    data, name = read_upload("ratings", "a CSV file of ratings")
+    file, name = open_upload("ratings", "a CSV file of ratings")
     try:
-        sheet = read_sheet(data, name, max_bytes=MAX_RATINGS_BYTES)
+        sheet = read_sheet(file.read(), name, max_bytes=MAX_RATINGS_BYTES)
     except InputError as error:
         if error.code != "file_too_large":
             raise
