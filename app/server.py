@@ -20,6 +20,7 @@ from gunicorn.http.errors import ParseException
 
 from app.settings import MEGABYTE, Settings
 
+WORKERS = 2  # Search holds the interpreter lock, so one process cannot keep two cores busy.
 SPARE_THREADS = 14  # For the pages that need no model, while the models' queue is full.
 RESTART_SECONDS = 1
 DISCARD_SECONDS = 10
@@ -69,6 +70,7 @@ def gunicorn_options(settings: Settings) -> dict[str, Any]:
         shutil.rmtree(arbiter.metrics_folder, ignore_errors=True)
 
     return {
+        "workers": WORKERS,
         "worker_class": "gthread",
         "threads": settings.model_threads + settings.model_queue + SPARE_THREADS,
         "timeout": 120,

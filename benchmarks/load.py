@@ -1,6 +1,6 @@
 """Many clients over HTTP: refusals, throughput against one client, a rater's wait, and memory.
 
-python -m benchmarks.load [--model ace] [--clients 16] [--requests 10000] [--workers 1]
+python -m benchmarks.load [--model ace] [--clients 16] [--requests 10000] [--workers 2]
 """
 
 import statistics
@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 import click
 
+from app.server import WORKERS
 from benchmarks.server import Client, request_bodies, serve
 
 ROUNDS = 10
@@ -56,7 +57,7 @@ class Load:
 @click.option("--data", type=click.Path(exists=True, path_type=Path), help="A SQuAD file.")
 @click.option("--clients", default=16)
 @click.option("--requests", default=10_000, help="How many the clients send in all.")
-@click.option("--workers", default=1)
+@click.option("--workers", default=WORKERS)
 def main(model: str, data: Path | None, clients: int, requests: int, workers: int) -> None:
     size = requests // ROUNDS
     bodies = request_bodies(data, model)[:size]

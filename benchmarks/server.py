@@ -18,6 +18,7 @@ import httpx2
 import psutil
 
 from app.examples import EXAMPLES
+from app.server import WORKERS
 from qgen_model.data.examples import load_examples, sample
 
 START_SECONDS = 120
@@ -109,7 +110,7 @@ class Server:
 
 
 @contextmanager
-def serve(first_request: dict[str, Any], workers: int = 1) -> Iterator[Server]:
+def serve(first_request: dict[str, Any], workers: int = WORKERS) -> Iterator[Server]:
     """Start a server with an empty home, and wait for its first question."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]

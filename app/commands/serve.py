@@ -9,13 +9,11 @@ import click
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
-@click.option(
-    "--workers", type=click.IntRange(1, 64), default=1, show_default=True, help="Web processes."
-)
-def command(host: str, port: int, workers: int) -> None:
+@click.option("--workers", type=click.IntRange(1, 64), help="Web processes.  [default: 2]")
+def command(host: str, port: int, workers: int | None) -> None:
     """Serve the pages and the API, with a job worker beside them."""
     from app.hosts import is_loopback
-    from app.server import Server, gunicorn_options
+    from app.server import WORKERS, Server, gunicorn_options
     from app.settings import read_settings
 
     host = host.strip("[]")
@@ -26,7 +24,7 @@ def command(host: str, port: int, workers: int) -> None:
 
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     click.echo(f"qgen is at http://{address}{settings.url_prefix.rstrip('/')}/ (Ctrl-C stops it)")
-    options = {"bind": address, "workers": workers, "loglevel": "warning"}
+    options = {"bind": address, "workers": workers or WORKERS, "loglevel": "warning"}
     Server(gunicorn_options(settings) | options).run()
 
 

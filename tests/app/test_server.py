@@ -123,7 +123,7 @@ def test_killed_workers_are_replaced_and_lose_nothing_that_was_acknowledged(pyth
     for text_id, document in acknowledged.items():
         assert call(port, f"/api/inspect/texts/{text_id}") == {"document": document}
 
-    workers = eventually(lambda: len(server.children()) == 2 and server.children())
+    workers = eventually(lambda: len(server.children()) == 3 and server.children())
     server.terminate()
     assert server.wait(30) == 0
     eventually(lambda: all(map(has_ended, workers)))
