@@ -1,6 +1,7 @@
 """`qgen train`: make a model folder from a recipe."""
 
 import logging
+import os
 from pathlib import Path
 
 import click
@@ -29,6 +30,8 @@ def command(recipe: str, data: Path, out: Path, max_steps: int | None) -> None:
     from qgen_model.recipe import load_recipe
     from qgen_model.training.run import Run, train
 
+    # TensorFlow leaves oneDNN off on CPUs without AVX-512, where it too speeds up large products.
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
     logger = logging.getLogger("qgen_model")
     logger.setLevel(logging.INFO)
     if not logger.hasHandlers():
