@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from qgen_model.data.files import read_toml
 from qgen_model.errors import InputError
-from qgen_model.inference.options import MAX_BEAM
+from qgen_model.inference.options import MAX_BEAM, MAX_FOCUS
 from qgen_model.systems import find_system
 from qgen_model.text.window import Window
 
@@ -41,6 +41,7 @@ class Search(Section):
     beam_size: int = Field(5, ge=1, le=MAX_BEAM)
     length_penalty: float = Field(1.0, ge=0, le=3)
     length_offset: int = Field(0, ge=0, description="Added to the length first (equation 2.1).")
+    focus: float = Field(0, ge=0, le=MAX_FOCUS)
 
 
 class Copying(Section):

@@ -50,6 +50,7 @@ class Defaults(BaseModel):
 
     beam_size: int
     length_penalty: float
+    focus: float
     window: Window
 
 

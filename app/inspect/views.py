@@ -15,7 +15,7 @@ from app.inspect.tables import LinkedText, Paragraph, Row, Run
 from app.security import csrf, require_owner
 from app.settings import MEGABYTE
 from qgen_model.data.examples import ExampleSet, read_examples, sample
-from qgen_model.inference.options import MAX_BEAM, MAX_QUESTION_CHARACTERS
+from qgen_model.inference.options import MAX_BEAM, MAX_FOCUS, MAX_QUESTION_CHARACTERS
 from qgen_model.text.lexicon import QUESTION_WORDS
 from qgen_model.text.window import MAX_WINDOW_WORDS
 
@@ -39,7 +39,12 @@ class RunForm(BaseModel):
 def page() -> str:
     example = EXAMPLES[0]
     opening = {"document": example.text, **example.spans[0].model_dump()}
-    limits = {"characters": MAX_QUESTION_CHARACTERS, "beam": MAX_BEAM, "words": MAX_WINDOW_WORDS}
+    limits = {
+        "characters": MAX_QUESTION_CHARACTERS,
+        "beam": MAX_BEAM,
+        "focus": MAX_FOCUS,
+        "words": MAX_WINDOW_WORDS,
+    }
     return render_template("inspect/page.html", example=opening, limits=limits)
 
 

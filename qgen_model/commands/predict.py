@@ -39,6 +39,7 @@ def _window(context: click.Context, option: click.Parameter, value: str | None) 
 @click.option("--seed", default=0, show_default=True, help="The sample's seed.")
 @click.option("--beam-size", type=int, help="[default: the model's]")
 @click.option("--length-penalty", type=float, help="[default: the model's]")
+@click.option("--focus", type=float, help="[default: the model's]")
 @click.option(
     "--window",
     callback=_window,

@@ -11,6 +11,7 @@ import numpy as np
 from qgen_model.data.vocabulary import (
     MAX_ANSWER_POSITIONS,
     QUESTION_MARK,
+    STEM_LETTERS,
     Arrays,
     Spelling,
     Vocabulary,
@@ -32,6 +33,11 @@ class Symbols:
         self.copying = copying
         self.tokens = {symbol: token for token, symbol in enumerate(vocabulary.shortlist)}
         self.starts_word = np.array(list(map(vocabulary.starts_word, vocabulary.shortlist)))
+        self.by_stem: dict[str, list[int]] = {}
+        """The tokens that start a word, by their first letters."""
+        for token in np.flatnonzero(self.starts_word).tolist():
+            letters = vocabulary.letters(vocabulary.shortlist[token]).lower()
+            self.by_stem.setdefault(letters[:STEM_LETTERS], []).append(token)
         # The `copy_only` rule spares what every question needs, wherever it happens to stand.
         spared = {"", "?", ",", *FUNCTION_WORDS}
         self.spared = np.array(

@@ -12,6 +12,7 @@ Arrays = dict[str, np.ndarray]
 
 # Every shortlist starts with the end of the question, the unknown word and the question mark.
 END, UNKNOWN, QUESTION_MARK = range(3)
+STEM_LETTERS = 4
 MAX_STEPS = 96
 """The most symbols in a question, its end included."""
 MAX_ANSWER_POSITIONS = 32

@@ -32,6 +32,7 @@ class Decoder:
         self.defaults = Options(
             beam_size=recipe.search.beam_size,
             length_penalty=recipe.search.length_penalty,
+            focus=recipe.search.focus,
             window=recipe.window,
         )
 
@@ -51,9 +52,10 @@ class Decoder:
         penalty = (
             search.length_penalty if options.length_penalty is None else options.length_penalty
         )
+        focus = search.focus if options.focus is None else options.focus
         # Asking for fewer wordings than usual does not change the best one.
         wanted = min(size, max(options.count, _USUAL_COUNT))
-        plan = Plan(size, penalty, wanted, forced, options.record_beam, search.length_offset)
+        plan = Plan(size, penalty, wanted, forced, options.record_beam, search.length_offset, focus)
         written = self._search(source, given, plan, options)
         if not written.questions:  # Every hypothesis ran into a ban.
             written = self._search(source, given, replace(plan, beam_size=MAX_BEAM), options)

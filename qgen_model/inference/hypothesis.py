@@ -38,6 +38,8 @@ class Hypothesis:
     length: int = 0
     log_prob: float = 0.0
     """Of the symbols that search chose: a forced prefix is left out."""
+    lacking: frozenset[str] = frozenset()
+    """The stems beside the answer that it has not written (see `focus`)."""
 
     def path(self) -> list[Hypothesis]:
         """The hypothesis at each step, up to this one."""

@@ -8,6 +8,7 @@ from qgen_model.text.window import Window
 
 MAX_BEAM = 32
 MAX_COUNT = 10
+MAX_FOCUS = 20
 MAX_QUESTION_CHARACTERS = 500
 
 Route = Literal["copy", "generate"]
@@ -45,6 +46,9 @@ class Options(BaseModel):
     )
     length_penalty: float | None = Field(
         None, ge=0, le=3, description="Scores are divided by the length to this power."
+    )
+    focus: float | None = Field(
+        None, ge=0, le=MAX_FOCUS, description="The cost of leaving out the words beside the answer."
     )
     window: Window | None = None
     changes: Changes = Changes()

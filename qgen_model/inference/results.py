@@ -82,6 +82,9 @@ class BeamNode(BaseModel):
     starts_word: bool
     prob: float
     log_prob: float = Field(description="The sum along the path, leaving out a forced prefix.")
+    focus_cost: float = Field(
+        description="What search takes off `log_prob` for words beside the answer that are lacking."
+    )
     copy_share: float
     fate: Literal["kept", "pruned", "banned", "finished"]
     reason: str | None = Field(None, description="Why search banned it.")

@@ -9,6 +9,7 @@ import numpy as np
 
 from qgen_model.data.source import LONGEST_RUN, Source, continuations
 from qgen_model.data.vocabulary import END, MAX_STEPS, QUESTION_MARK
+from qgen_model.inference.focus import Focus
 from qgen_model.inference.hypothesis import Hypothesis, Mixture
 from qgen_model.inference.mixing import Mixer
 from qgen_model.inference.runner import Step
@@ -24,6 +25,7 @@ class Visit(NamedTuple):
     """A candidate that search looked at, and what became of it."""
 
     hypothesis: Hypothesis
+    focus_cost: float
     fate: str
     reason: str | None = None
 
@@ -38,6 +40,7 @@ class Plan:
     """The first tokens. If they end with `END`, search is teacher forcing."""
     record: bool = False
     length_offset: int = 0
+    focus: float = 0
 
 
 class BeamSearch:
@@ -45,6 +48,7 @@ class BeamSearch:
 
     def __init__(self, source: Source, mixer: Mixer, ban: Ban, plan: Plan) -> None:
         self._source, self._mixer, self._ban, self._plan = source, mixer, ban, plan
+        self._focus = Focus(source, plan.focus)
         self._symbols = source.all_symbols()
         self._starts = np.concatenate(
             [source.symbols.starts_word, np.zeros(len(self._symbols) - source.shortlist_size, bool)]
@@ -57,7 +61,7 @@ class BeamSearch:
     def run(self, step: Step) -> list[Hypothesis]:
         """The finished questions, best first."""
         source, plan = self._source, self._plan
-        alive, symbols = [Hypothesis()], [source.vocabulary.start]
+        alive, symbols = [Hypothesis(lacking=self._focus.stems)], [source.vocabulary.start]
         finished: list[Hypothesis] = []
         written = np.zeros((1, len(source.place_tokens)), bool)
         continues = np.zeros(written.shape, np.int32)
@@ -82,14 +86,15 @@ class BeamSearch:
         return sorted(finished, key=self.score, reverse=True)
 
     def score(self, hypothesis: Hypothesis) -> float:
-        """The log-probability, divided by the length to the power of the penalty.
+        """The log-probability less the focus cost, over the length to the power of the penalty.
 
         An unfinished hypothesis is scored as if it ended at once, and at no cost.
         """
         plan = self._plan
         ending = {END: 0, QUESTION_MARK: 1}.get(hypothesis.token, 2)
         length = max(1, hypothesis.length + ending - len(plan.forced)) + plan.length_offset
-        return float(hypothesis.log_prob / length**plan.length_penalty)
+        total = hypothesis.log_prob - self._focus.cost(hypothesis.lacking)
+        return float(total / length**plan.length_penalty)
 
     def _expand(self, alive: list[Hypothesis], mixture: Mixture) -> list[Hypothesis]:
         plan, position = self._plan, alive[0].length
@@ -101,6 +106,10 @@ class BeamSearch:
             totals = np.log(mixture.tokens) + np.array([[each.log_prob] for each in alive])
         ended = []
         for row, hypothesis in enumerate(alive):
+            cost = self._focus.cost(hypothesis.lacking)
+            totals[row] -= cost
+            for token, lacking in self._focus.offers(hypothesis):
+                totals[row, token] += cost - self._focus.cost(lacking)
             if hypothesis.token == QUESTION_MARK:
                 ended.append(self._visit(self._child(alive, mixture, row, END), "finished"))
                 totals[row] = -np.inf
@@ -131,13 +140,16 @@ class BeamSearch:
             words = (*words, (symbol,)) if is_new else (*words[:-1], (*words[-1], symbol))
         is_forced = parent.length < len(self._plan.forced)
         gain = 0.0 if is_forced else math.log(mixture.tokens[row, token])
+        lacking = dict(self._focus.offers(parent)).get(token, parent.lacking)
         return Hypothesis(
-            parent, token, mixture, row, words, parent.length + 1, parent.log_prob + gain
+            parent, token, mixture, row, words, parent.length + 1, parent.log_prob + gain, lacking
         )
 
     def _visit(self, hypothesis: Hypothesis, fate: str, reason: str | None = None) -> Hypothesis:
         if self._plan.record:
-            self.visits.append(Visit(hypothesis, fate, reason))
+            self.visits.append(
+                Visit(hypothesis, self._focus.cost(hypothesis.lacking), fate, reason)
+            )
         return hypothesis
 
 

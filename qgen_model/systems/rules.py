@@ -21,7 +21,7 @@ class Recipe(BaseRecipe):
 class Rules:
     """It reads only the answer's sentence, and has no search: their options change nothing."""
 
-    defaults = Options(beam_size=1, length_penalty=0, window=Window())
+    defaults = Options(beam_size=1, length_penalty=0, focus=0, window=Window())
 
     def __init__(self, name: str) -> None:
         from qgen_model.evaluation.rules.rewriting import write_questions

@@ -13,6 +13,8 @@ const FATES = { kept: "kept", pruned: "pruned: others scored higher", finished: 
 const nodeName = ({ text, starts_word: startsWord }) =>
   text === "" ? "end" : `${startsWord ? "" : "‑"}${shorten(text, 18)}`;
 
+const standing = (node) => node.log_prob - node.focus_cost;
+
 function pathTo(node, nodes) {
   const path = [];
   for (let next = node; next; next = nodes.get(next.parent)) path.unshift(next);
@@ -32,7 +34,8 @@ function wordsOn(path) {
 function describe(node, nodes) {
   const fate = node.fate === "banned" ? `banned: ${node.reason}` : FATES[node.fate];
   const copied = node.copy_share ? `, ${percent(node.copy_share)} of it by copying` : "";
-  return `“${wordsOn(pathTo(node, nodes)).join(" ")}”${node.text ? "" : " and the end"}: ${percent(node.prob)} likely${copied}. Log-probability ${node.log_prob.toFixed(2)}; ${fate}`;
+  const cost = node.focus_cost ? `, less ${node.focus_cost.toFixed(2)} for words beside the answer that it lacks` : "";
+  return `“${wordsOn(pathTo(node, nodes)).join(" ")}”${node.text ? "" : " and the end"}: ${percent(node.prob)} likely${copied}. Log-probability ${node.log_prob.toFixed(2)}${cost}; ${fate}`;
 }
 
 function layOut(shown) {
@@ -41,7 +44,7 @@ function layOut(shown) {
   let x = 2;
   for (const [, column] of [...Map.groupBy(shown, (node) => node.step)].sort(([a], [b]) => a - b)) {
     const parentTop = (node) => boxes.get(node.parent)?.y ?? 0;
-    column.sort((a, b) => parentTop(a) - parentTop(b) || b.log_prob - a.log_prob);
+    column.sort((a, b) => parentTop(a) - parentTop(b) || standing(b) - standing(a));
     const width = Math.max(...column.map((node) => measure(nodeName(node)))) + 52;
     column.forEach((node, row) => {
       boxes.set(node.id, { node, x, y: 2 + row * ROW, width, height: NODE_HEIGHT });

@@ -64,6 +64,7 @@ export function listChanges(state, words) {
     ...state.struck.map((place) => [`Struck ${source(place)}`, toggleStrike(state, place)]),
     setting("beam", `Beam of ${state.beam}`),
     setting("penalty", `Length penalty ${state.penalty}`),
+    setting("focus", `Focus ${state.focus}`),
     setting("before", `Sentences before: ${sentences(state.before)}`, NO_PLACES),
     setting("after", `Sentences after: ${sentences(state.after)}`, NO_PLACES),
     setting("words", `At most ${state.words} words`, NO_PLACES),

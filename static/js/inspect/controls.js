@@ -5,7 +5,7 @@ import { picker } from "../picker.js";
 import { listChanges } from "./changes.js";
 import { FRESH_VIEW, NO_CHANGES, NO_PLACES, windowOf } from "./state.js";
 
-const NUMBERS = ["beam", "penalty", "before", "after", "words"];
+const NUMBERS = ["beam", "penalty", "focus", "before", "after", "words"];
 const WINDOW = ["before", "after", "words"];
 
 function onSubmit(form, action) {
@@ -50,9 +50,9 @@ export class Controls {
     this.#listChanges(listChanges(state, (changed ?? written).words));
   }
 
-  #showDefaults(fields, { beam_size: beam, length_penalty: penalty, window }) {
+  #showDefaults(fields, { beam_size: beam, length_penalty: penalty, focus, window }) {
     const words = (windowOf(this.#state) ?? window).max_words;
-    for (const [name, value] of Object.entries({ beam, penalty, words })) {
+    for (const [name, value] of Object.entries({ beam, penalty, focus, words })) {
       fields[name].placeholder = value;
     }
     for (const name of ["before", "after"]) {

@@ -6,7 +6,7 @@ import { byId } from "../dom.js";
 // Mail and chat programs cut long addresses, so the server keeps a document longer than this.
 const LONGEST_INLINE = 2000;
 const TEXTS = ["model", "compare", "question", "reference", "prefix", "route", "show", "heat"];
-const NUMBERS = ["start", "end", "step", "beam", "penalty", "before", "after", "words"];
+const NUMBERS = ["start", "end", "step", "beam", "penalty", "focus", "before", "after", "words"];
 
 const MOST_WORDS = Number(byId("settings").elements.words.max);
 
@@ -17,7 +17,7 @@ export const NO_CHANGES = {
   ...NO_PLACES,
   routes: {},
   ...Object.fromEntries(
-    ["prefix", "route", "beam", "penalty", "before", "after", "words"].map((name) => [name, undefined]),
+    ["prefix", "route", "beam", "penalty", "focus", "before", "after", "words"].map((name) => [name, undefined]),
   ),
 };
 export const FRESH_VIEW = { show: undefined, step: undefined };
@@ -82,12 +82,13 @@ export function windowOf({ before, after, words }) {
 
 /** The API's options for the state's changes, or null if there are none. */
 export function optionsOf(state) {
-  const { prefix, route, routes, struck, pins, beam, penalty } = state;
+  const { prefix, route, routes, struck, pins, beam, penalty, focus } = state;
   const changesDecoder = route || [routes, struck, pins].some((each) => Object.keys(each).length);
   const options = {
     prefix: prefix || undefined,
     beam_size: beam,
     length_penalty: penalty,
+    focus,
     window: windowOf(state),
     changes: changesDecoder ? { route, routes, struck, pins } : undefined,
   };

@@ -36,7 +36,7 @@ def test_the_generation_is_the_public_apis_own(client, inspect):
 
 def test_sending_the_defaults_back_changes_nothing(inspect):
     inspection = inspect()
-    assert set(inspection["defaults"]) == {"beam_size", "length_penalty", "window"}
+    assert set(inspection["defaults"]) == {"beam_size", "length_penalty", "focus", "window"}
     assert inspect(**inspection["defaults"]) == inspection
 
 

@@ -112,6 +112,26 @@ def test_the_length_penalty_favours_the_longer_question():
     assert best(script, length_penalty=1).text == "Who built the bridge?"
 
 
+def test_focus_keeps_the_word_beside_the_answer_in_the_beam_and_changes_no_probability():
+    script = {"": {"who": 1}, "who": {"made": 0.8, "built": 0.2}}
+    assert best(script, answer="Brindle", beam_size=1).text == "Who made?"
+    written = write(script, answer="Brindle", beam_size=1, focus=4, record_beam=True)
+    assert written.questions[0].text == "Who built?"
+    assert written.questions[0].log_prob == pytest.approx(math.log(0.2), abs=1e-5)
+    nodes = {node.text: node for node in written.beam if node.step == 1}
+    assert nodes["made"].fate == "pruned"
+    assert nodes["made"].focus_cost - nodes["built"].focus_cost == pytest.approx(4 * 0.7)
+
+
+def test_focus_counts_a_word_once_and_only_when_its_pieces_spell_the_stem():
+    script = {"": {"when": 1}, "when": {2: 1}, "when Bri": {3: 0.2, 7: 0.8}}
+    pieces = {"Brindle": ("Bri", "#ndle"), "bridge": ("Bri", "#dge")}
+    assert best(script, pieces=pieces).text == "When bridge?"
+    assert best(script, pieces=pieces, focus=4).text == "When Brindle?"
+    twice = chain("who built it") | {"who built it": {"built": 0.3, "?": 0.7}}
+    assert best(twice, answer="Brindle", focus=9, length_penalty=0).text == "Who built it?"
+
+
 def test_wordings_are_distinct_and_best_first():
     questions = write(GARDEN_PATH, count=3).questions
     assert [question.text for question in questions] == ["What was?", "Who built?", "Who made?"]

@@ -1,0 +1,19 @@
+import pytest
+
+from qgen_model.inference.focus import stem_costs
+from qgen_model.text.window import Window, cut_passage
+
+
+def costs(document, answer):
+    start = document.index(answer)
+    return stem_costs(cut_passage(document, start, start + len(answer), Window(before=1, after=1)))
+
+
+def test_costs_fall_with_each_content_word_and_each_comma():
+    found = costs("The mill, rebuilt by Orla Finch in stone, made paper.", "Orla Finch")
+    assert found == pytest.approx({"rebu": 1, "mill": 0.1, "ston": 0.7, "made": 0.07})
+
+
+def test_other_sentences_and_the_answer_cost_nothing():
+    assert costs("Rain fell. Orla Finch left. Snow came.", "Orla Finch") == {"left": 0.7}
+    assert costs("Rain fell. It was Orla Finch.", "Orla Finch") == {}
