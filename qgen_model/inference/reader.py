@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.special import softmax
 
 from qgen_model.evaluation.overlap import f1
 from qgen_model.folder import PRETRAINED
@@ -80,20 +79,6 @@ class Reader:
             checks.append(Check(reading, score, found=score >= (0.5 if overlaps else 0.8)))
         return checks
 
-    def expected_f1(self, document: str, question: str, start: int, end: int) -> float:
-        """The mean overlap with `document[start:end]` of all answers, by their probabilities.
-
-        Unlike `check`, it tells a near miss from a hopeless question, and luck from certainty.
-        """
-        excerpt = next(self._excerpter.cut(document, question, (start, end)))
-        logits = self._scorer([excerpt.ids])[0][excerpt.first :][: len(excerpt.bounds)]
-        wanted = (excerpt.bounds[:, 0] < end) & (excerpt.bounds[:, 1] > start)
-        scores = _span_scores(logits)
-        firsts, lasts = np.nonzero(scores > -np.inf)
-        shared = wanted.cumsum()[lasts] - wanted.cumsum()[firsts] + wanted[firsts]
-        overlaps = 2 * shared / (lasts - firsts + 1 + wanted.sum())
-        return float(softmax(scores[firsts, lasts]) @ overlaps)
-
     def _answer_all(self, cases: Sequence[tuple[str, str, Bounds | None]]) -> list[Reading]:
         best = [(-np.inf, Reading(0, 0, "", 0.0))] * len(cases)
         excerpts: Iterable[tuple[int, Excerpt]] = (
@@ -120,15 +105,10 @@ def _read(document: str, excerpt: Excerpt, logits: np.ndarray) -> tuple[float, R
 
 def best_span(logits: np.ndarray) -> tuple[int, int, float]:
     """From start and end logits [pieces, 2] to the answer's first and last piece, and its score."""
-    scores = _span_scores(logits)
-    first, last = divmod(int(scores.argmax()), len(logits))
-    return first, last, float(scores[first, last])
-
-
-def _span_scores(logits: np.ndarray) -> np.ndarray:
-    """The score of each answer by its first and last piece: -inf where it cannot be one."""
+    scores = logits[:, :1] + logits[:, 1]
     allowed = np.triu(np.tri(len(logits), k=MAX_ANSWER_PIECES - 1, dtype=bool))
-    return np.where(allowed, logits[:, :1] + logits[:, 1], -np.inf)
+    first, last = divmod(int(np.where(allowed, scores, -np.inf).argmax()), len(logits))
+    return first, last, float(scores[first, last])
 
 
 def answer_f1(found: str, wanted: str) -> float:

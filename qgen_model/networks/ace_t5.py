@@ -7,7 +7,7 @@ shape letters are those of `copy_head`.
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from keras import layers, ops, tree
+from keras import layers, ops
 
 from qgen_model.data.vocabulary import MAX_STEPS
 from qgen_model.networks.copy_head import (
@@ -70,13 +70,6 @@ class AceT5(layers.Layer):
         empty = ops.zeros((1, self.size.num_heads, MAX_STEPS, self.size.d_kv))
         cache = [(empty, empty)] * self.size.num_decoder_layers
         return memory, {"cache": cache, "position": ops.zeros((1,), "int32")}
-
-    def repeat(self, memory: Tensors, times: int) -> Tensors:
-        """Each source's memory for that many questions in a row."""
-        rows = ops.arange(ops.shape(memory["mask"])[0] * times, dtype="int32") // times
-        shared = {"shortlist_rows": memory["shortlist_rows"]}
-        own = {name: part for name, part in memory.items() if name not in shared}
-        return shared | dict(tree.map_structure(lambda part: ops.take(part, rows, axis=0), own))
 
     def decode(
         self, memory: Tensors, state: dict[str, Any], feed: Tensors, training: bool = False

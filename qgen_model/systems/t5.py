@@ -1,10 +1,10 @@
 """`ace-t5-*`: the copy model on a pretrained Flan-T5."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from qgen_model import folder as folders
 from qgen_model.backbones import Backbone
@@ -14,7 +14,6 @@ from qgen_model.data.source import Symbols
 from qgen_model.data.t5_vocabulary import MAX_INPUT_PIECES, SPECIAL_PIECES, T5Vocabulary
 from qgen_model.inference import prepared
 from qgen_model.inference.decoder import Decoder
-from qgen_model.inference.options import MAX_COUNT
 from qgen_model.networks.t5_shape import T5Size
 from qgen_model.progress import Progress, between, terminal_progress
 from qgen_model.recipe import GeneratorRecipe, Section
@@ -43,28 +42,9 @@ class Network(Section):
     )
 
 
-class Ranking(Section):
-    """Training on the reader's verdicts on the model's own wordings (`training.ranking`)."""
-
-    reader: str = "reader"
-    answers: int = Field(4000, ge=1, description="How many training answers get wordings.")
-    beam_size: int = Field(6, ge=4, le=MAX_COUNT)
-    least_gap: float = Field(0.15, ge=0, le=1, description="In F1, between an answer's wordings.")
-    bleu_weight: float = Field(1, ge=0, description="Of a wording's BLEU, beside its F1.")
-    temperature: float = Field(0.2, gt=0, description="A lower one moves the odds further.")
-    weight: float = Field(0.3, gt=0, description="Of the ranking loss, beside the likelihood.")
-
-
 class Recipe(GeneratorRecipe):
     backbone: Backbone
     network: Network = Network()
-    ranking: Ranking | None = None
-
-    @model_validator(mode="after")
-    def _agree(self) -> Self:
-        if self.ranking and not self.start_from:
-            raise ValueError("ranking needs a model in start_from, to write the wordings")
-        return self
 
 
 def download_bytes(folder: Path) -> int:
@@ -127,11 +107,10 @@ def train(recipe: Recipe, run: Run) -> None:
 
     from qgen_model.training.likelihood import train_generator, training_examples
     from qgen_model.training.precision import faster_precision
-    from qgen_model.training.ranking import train_ranking
 
     keras.utils.set_random_seed(recipe.training.seed)
     options = recipe.network
-    pairs = [] if recipe.ranking else read_pairs(training_examples(recipe, run), recipe.window)
+    pairs = read_pairs(training_examples(recipe, run), recipe.window)
     with terminal_progress() as progress:
         tokenizer = recipe.backbone.fetch(progress) / "tokenizer.json"
     vocabulary = T5Vocabulary([], tokenizer, options.training_pieces)
@@ -145,11 +124,7 @@ def train(recipe: Recipe, run: Run) -> None:
     network = _build(recipe, vocabulary, precision, start)
     folders.write_shortlist(run.out, vocabulary.shortlist)
     folders.write_recipe(run.out, recipe)
-    symbols = Symbols(vocabulary, recipe.copying)
-    if recipe.ranking:
-        train_ranking(network, symbols, recipe, recipe.ranking, run)
-    else:
-        train_generator(network, symbols, pairs, recipe, run)
+    train_generator(network, Symbols(vocabulary, recipe.copying), pairs, recipe, run)
 
 
 def _build(

@@ -11,15 +11,11 @@ from qgen_model.recipe import Copying
 def teacher_force(
     network: Any, batch: dict[str, Tensors], training: bool = False
 ) -> tuple[Tensor, Tensor]:
-    """`score_targets` for a batch with one question for each source."""
-    memory, state = network.encode(batch["source"], training)
-    scores, _ = network.decode(memory, state, batch["feed"], training)
-    return score_targets(scores, batch["target"])
-
-
-def score_targets(scores: Tensors, target: Tensors) -> tuple[Tensor, Tensor]:
     """Log-probabilities over the shortlist and then the places `[B, T, V + L]`, and the
     log-probability of each target `[B, T]`, summed over all that count as right (4.5)."""
+    target = batch["target"]
+    memory, state = network.encode(batch["source"], training)
+    scores, _ = network.decode(memory, state, batch["feed"], training)
     generate = ops.where(target["blocked"][:, None], NEVER, scores["generate"])
     copy = scores.get("copy", ops.where(target["places"], NEVER, NEVER))
     log_probs = ops.log_softmax(ops.concatenate([generate, copy], -1))

@@ -125,17 +125,6 @@ def test_a_check_reads_one_excerpt_however_long_the_document_is(echo, before):
     assert list(map(len, echo.inputs)) == [MAX_PIECES]
 
 
-def test_expected_f1_weighs_each_answer_by_its_probability(echo):
-    def expected(document, question):
-        return echo.expected_f1(document, question, 4, 8)
-
-    assert expected("The tram carried paper.", "tram") == pytest.approx(1, abs=0.01)
-    assert expected("The tram carried paper.", "paper") == pytest.approx(0, abs=0.01)
-    assert expected("The tram carried paper.", "tram carried") == pytest.approx(2 / 3, abs=0.01)
-    # The first, the second, or all three words from one to the other.
-    assert expected("The tram and tram.", "tram") == pytest.approx((1 + 0 + 0.5) / 3, abs=0.01)
-
-
 def test_a_check_says_what_was_found_instead(echo):
     check = echo.check("The tram carried paper.", "paper", 4, 8)
     assert (check.found, check.f1, check.reading.text) == (False, 0, "paper")
