@@ -1,6 +1,7 @@
 """Ratings as a table, and reading one from a file that was collected elsewhere."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -153,10 +154,14 @@ def _keys(cells: pd.DataFrame, name: str) -> pd.DataFrame:
 
 
 def _one_spelling(names: pd.Series) -> pd.Series:
-    """Names that differ only in letter case are one name, spelled as it most often is."""
+    """Names that differ only in case or Unicode form are one, spelled as it most often is."""
     spellings: dict[str, str] = {}
-    counts = names.value_counts()
-    return names.map({name: spellings.setdefault(name.casefold(), name) for name in counts.index})
+    return names.map(
+        {
+            name: spellings.setdefault(unicodedata.normalize("NFKC", name).casefold(), name)
+            for name in names.value_counts().index
+        }
+    )
 
 
 def _points(scores: pd.Series, scale: tuple[int, int] | None, name: str) -> list[float]:

@@ -130,6 +130,12 @@ def test_a_file_from_a_spreadsheet_gives_the_same_report():
     assert build_report(read_sheet(text.encode("utf-16"), "saved.csv")) == report_of(rows)
 
 
+@pytest.mark.parametrize("typed", ["CAFÉ", "cafe\u0301", "\uff43afé"])
+def test_a_name_typed_another_way_is_the_same_system(typed):
+    rows = [(1, "café", "a", 2), (2, "café", "a", 3), (1, typed, "b", 1)]
+    assert list(report_of(rows).criteria["quality"].systems) == ["café"]
+
+
 def test_other_columns_are_named_and_left_out():
     rows = [(*row, "fine", 1) for row in simulated(2)]
     header = "item,system,rater,quality,remark,batch"
