@@ -7,7 +7,7 @@ from pathlib import Path
 from qgen_model import places
 from qgen_model.errors import ModelError, QgenError
 from qgen_model.folder import CARD, PRETRAINED, Card, read_card, read_recipe, reading
-from qgen_model.inference.prepared import prepared_bytes
+from qgen_model.inference.prepared import is_prepared, prepared_bytes
 from qgen_model.progress import Progress, ignore
 from qgen_model.systems import find_system
 
@@ -54,22 +54,29 @@ def find_model(name: str) -> ModelInfo:
 
 def describe_model(folder: Path) -> ModelInfo:
     """The model in this folder, wherever it is."""
-    card = read_card(folder)
-    system = find_system(read_recipe(folder).system)
-    needs_preparing = hasattr(system, "prepare")
-    ready = not needs_preparing or system.is_prepared(folder)
+    card, recipe = read_card(folder), read_recipe(folder)
+    system = find_system(recipe.system)
     with reading(folder):
         size = sum(path.stat().st_size for path in folder.iterdir() if path.is_file())
-    size += prepared_bytes(folder) if needs_preparing else 0
-    download = 0 if ready else system.download_bytes(folder)
+    if hasattr(system, "prepare"):
+        ready = is_prepared(folder)
+        size += prepared_bytes(folder)
+    else:
+        ready = not (hasattr(recipe, "backbone") and recipe.backbone.missing_files())
+    download = 0 if ready else recipe.backbone.missing_bytes()
     return ModelInfo(folder.name, system.ROLE, ready, download, size, card, folder)
 
 
 def prepare_model(model: str | Path, progress: Progress = ignore) -> None:
     """Download and convert what the model of this name, or in this folder, still needs."""
     info = describe_model(model) if isinstance(model, Path) else find_model(model)
-    if not info.ready:
-        find_system(read_recipe(info.folder).system).prepare(info.folder, progress)
+    if info.ready:
+        return
+    recipe = read_recipe(info.folder)
+    if hasattr(system := find_system(recipe.system), "prepare"):
+        system.prepare(info.folder, progress)
+    else:
+        recipe.backbone.fetch(progress)
 
 
 def _folders() -> dict[str, Path]:

@@ -1,7 +1,8 @@
 """One module for each kind of model. A recipe's `system` names its module.
 
 A module defines `Recipe`, `ROLE` and `load(folder)`. One that can be trained also defines
-`train(recipe, run)`, and one that needs a download `prepare`, `is_prepared` and `download_bytes`.
+`train(recipe, run)`. Getting a model downloads its recipe's `backbone`, or calls the module's
+`prepare(folder, progress)` where it must also be converted.
 Importing a module is cheap: Keras is imported inside the functions that need it.
 """
 

@@ -15,7 +15,7 @@ from qgen_model.data.bert_vocabulary import MAX_INPUT_PIECES, BertVocabulary
 from qgen_model.data.source import Symbols
 from qgen_model.errors import InputError, ModelError
 from qgen_model.inference.decoder import Decoder
-from qgen_model.progress import Progress, terminal_progress
+from qgen_model.progress import terminal_progress
 from qgen_model.recipe import Copying, GeneratorRecipe, Section
 from qgen_model.training.run import Run, starting_folder
 
@@ -73,28 +73,16 @@ class Recipe(GeneratorRecipe):
         return copying | {"routes": "shortlist"}
 
 
-def download_bytes(folder: Path) -> int:
-    return int(folders.read_recipe(folder).backbone.missing_bytes())
-
-
-def is_prepared(folder: Path) -> bool:
-    return not folders.read_recipe(folder).backbone.missing_files()
-
-
-def prepare(folder: Path, progress: Progress) -> None:
-    folders.read_recipe(folder).backbone.fetch(progress)
-
-
 def load(folder: Path) -> Decoder:
     from qgen_model.inference.keras_runner import KerasRunner
 
-    if not is_prepared(folder):
+    recipe = folders.read_recipe(folder)
+    if recipe.backbone.missing_files():
         raise ModelError(
             "model_not_ready",
             f"The model {folder.name} needs its backbone. Get it on the Models page, or with "
             f"`qgen models get {folder.name}`.",
         )
-    recipe = folders.read_recipe(folder)
     vocabulary = _vocabulary(recipe, MAX_INPUT_PIECES)
     network = build(recipe, vocabulary, "float32", folder)
     return Decoder(KerasRunner(network), Symbols(vocabulary, recipe.copying), recipe)

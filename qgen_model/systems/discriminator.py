@@ -11,7 +11,7 @@ from qgen_model import folder as folders
 from qgen_model import places
 from qgen_model.backbones import Backbone
 from qgen_model.errors import InputError, ModelError
-from qgen_model.progress import Progress, terminal_progress
+from qgen_model.progress import terminal_progress
 from qgen_model.recipe import BaseRecipe, Section, Training
 from qgen_model.training.helpers import find_folder
 from qgen_model.training.run import Run
@@ -35,18 +35,6 @@ class Recipe(BaseRecipe):
     answers: int = Field(2000, ge=1, description="Each gives a person's question and a model's.")
     network: Network = Network()
     training: Training = Training()
-
-
-def download_bytes(folder: Path) -> int:
-    return int(folders.read_recipe(folder).backbone.missing_bytes())
-
-
-def is_prepared(folder: Path) -> bool:
-    return not folders.read_recipe(folder).backbone.missing_files()
-
-
-def prepare(folder: Path, progress: Progress) -> None:
-    folders.read_recipe(folder).backbone.fetch(progress)
 
 
 def load(folder: Path) -> "Discriminator":

@@ -6,24 +6,18 @@ from typing import TYPE_CHECKING
 
 from qgen_model.backbones import Backbone
 from qgen_model.folder import read_recipe, reading
-from qgen_model.inference.prepared import find_prepared, is_prepared, make_prepared
+from qgen_model.inference.prepared import find_prepared, make_prepared
 from qgen_model.progress import Progress, between
 from qgen_model.recipe import BaseRecipe
 
 if TYPE_CHECKING:
     from qgen_model.inference.reader import Reader
 
-__all__ = ["ROLE", "Recipe", "download_bytes", "is_prepared", "load", "load_float", "prepare"]
-
 ROLE = "reader"
 
 
 class Recipe(BaseRecipe):
     backbone: Backbone
-
-
-def download_bytes(folder: Path) -> int:
-    return int(read_recipe(folder).backbone.missing_bytes())
 
 
 def prepare(folder: Path, progress: Progress) -> None:

@@ -47,14 +47,6 @@ class Recipe(GeneratorRecipe):
     network: Network = Network()
 
 
-def download_bytes(folder: Path) -> int:
-    return int(folders.read_recipe(folder).backbone.missing_bytes())
-
-
-def is_prepared(folder: Path) -> bool:
-    return prepared.is_prepared(folder)
-
-
 def prepare(folder: Path, progress: Progress) -> None:
     """Download the backbone, merge LoRA into it, and convert it to int8."""
     from qgen_model.inference.int8.ace_t5 import merge_lora
@@ -62,7 +54,7 @@ def prepare(folder: Path, progress: Progress) -> None:
 
     recipe = folders.read_recipe(folder)
     weights = folders.read_weights(folder)
-    share = 0.85 if download_bytes(folder) else 0
+    share = 0.85 if recipe.backbone.missing_bytes() else 0
     backbone = recipe.backbone.fetch(between(progress, 0, share))
 
     def adapt(name: str, matrix: np.ndarray) -> np.ndarray:
