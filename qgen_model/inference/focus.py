@@ -6,7 +6,7 @@ cost steers search and changes no probability.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from qgen_model.data.source import Source
 from qgen_model.data.vocabulary import STEM_LETTERS
@@ -35,6 +35,14 @@ def stem_costs(passage: Passage) -> dict[str, float]:
                 costs[stem] = max(cost, costs.get(stem, 0))
                 cost *= _PAST_WORD
     return costs
+
+
+def focus_share(passage: Passage, question: Iterable[str]) -> float:
+    """The share of the costs that a question's words spare it. With no costs, that is all."""
+    costs = stem_costs(passage)
+    written = {word.lower()[:STEM_LETTERS] for word in question}
+    spared = sum(cost for stem, cost in costs.items() if stem in written)
+    return spared / sum(costs.values()) if costs else 1.0
 
 
 class Focus:

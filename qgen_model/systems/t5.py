@@ -45,6 +45,9 @@ class Network(Section):
 class Recipe(GeneratorRecipe):
     backbone: Backbone
     network: Network = Network()
+    least_focus: float = Field(
+        0, ge=0, le=1, description="Train on the questions that avoid this share of `focus` costs."
+    )
 
 
 def prepare(folder: Path, progress: Progress) -> None:
@@ -116,7 +119,8 @@ def train(recipe: Recipe, run: Run) -> None:
     network = _build(recipe, vocabulary, precision, start)
     folders.write_shortlist(run.out, vocabulary.shortlist)
     folders.write_recipe(run.out, recipe)
-    train_generator(network, Symbols(vocabulary, recipe.copying), pairs, recipe, run)
+    symbols = Symbols(vocabulary, recipe.copying)
+    train_generator(network, symbols, pairs, recipe, run, recipe.least_focus)
 
 
 def _build(

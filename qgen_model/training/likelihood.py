@@ -11,6 +11,7 @@ from qgen_model.data.examples import Example, load_split, sample
 from qgen_model.data.source import Source, Symbols
 from qgen_model.errors import InputError
 from qgen_model.folder import Card
+from qgen_model.inference.focus import focus_share
 from qgen_model.networks.compiled import STATIC_SHAPES
 from qgen_model.recipe import GeneratorRecipe
 from qgen_model.training.loop import Course, fit
@@ -49,15 +50,31 @@ def make_batcher(symbols: Symbols, lessons: Sequence[Lesson]) -> Batcher:
     )
 
 
+def focused(pairs: Sequence[Pair], least: float) -> Sequence[Pair]:
+    """The pairs whose questions hold that share of the words beside their answers."""
+    if not least:
+        return pairs
+    kept = [pair for pair in pairs if focus_share(pair.passage, pair.question) >= least]
+    if pairs and not kept:
+        raise InputError("no_examples", f"No question reaches `least_focus` = {least}. Lower it.")
+    return kept
+
+
 def train_generator(
-    network: Any, symbols: Symbols, pairs: Sequence[Pair], recipe: GeneratorRecipe, run: Run
+    network: Any,
+    symbols: Symbols,
+    pairs: Sequence[Pair],
+    recipe: GeneratorRecipe,
+    run: Run,
+    least_focus: float = 0,
 ) -> None:
     training = recipe.training
     size = training.batch_size
     dev_count = min(training.dev_examples, 10 * size * (run.max_steps or training.dev_examples))
     dev_examples = sample(load_split(run.data, "dev"), dev_count, seed=0)
-    dev = sorted(make_lessons(symbols, read_pairs(dev_examples, recipe.window)), key=Lesson.lengths)
-    lessons = make_lessons(symbols, pairs)
+    dev_pairs = focused(read_pairs(dev_examples, recipe.window), least_focus)
+    dev = sorted(make_lessons(symbols, dev_pairs), key=Lesson.lengths)
+    lessons = make_lessons(symbols, focused(pairs, least_focus))
     lengths = [sum(lesson.lengths()) for lesson in lessons]
     batcher = make_batcher(symbols, lessons + dev)
     course = Course(

@@ -1,6 +1,6 @@
 import pytest
 
-from qgen_model.inference.focus import stem_costs
+from qgen_model.inference.focus import focus_share, stem_costs
 from qgen_model.text.window import Window, cut_passage
 
 
@@ -17,3 +17,10 @@ def test_costs_fall_with_each_content_word_and_each_comma():
 def test_other_sentences_and_the_answer_cost_nothing():
     assert costs("Rain fell. Orla Finch left. Snow came.", "Orla Finch") == {"left": 0.7}
     assert costs("Rain fell. It was Orla Finch.", "Orla Finch") == {}
+
+
+def test_a_question_has_the_share_of_the_costs_that_its_words_spare_it():
+    passage = cut_passage("The mill was rebuilt by Orla Finch.", 24, 34, Window())
+    assert focus_share(passage, ["Who", "Rebuilds", "it"]) == pytest.approx(1 / 1.4)
+    assert focus_share(passage, ["Who", "did", "it"]) == 0
+    assert focus_share(cut_passage("It was Orla Finch.", 7, 17, Window()), ["Who"]) == 1
