@@ -4,6 +4,8 @@ PORT ?= 8000
 JOBS ?= 2
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
+# pip compiles on one core, compileall on all. As in pip, a file that does not compile is no error.
+COMPILE := $(BIN)/python -m compileall -qq -j 0 .venv/lib || true
 PIN := $(BIN)/uv pip compile -q --universal --python-version 3.11 --no-annotate \
 	--custom-compile-command "make pins"
 
@@ -39,10 +41,12 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/installed: requirements.txt pyproject.toml | $(BIN)/python
-	$(PIP) install -r requirements.txt
+	$(PIP) install --no-compile -r requirements.txt
 	$(PIP) install --quiet --no-deps --editable .
+	@$(COMPILE)
 	@touch $@
 
 .venv/installed-dev: requirements-dev.txt | .venv/installed
-	$(PIP) install --quiet -r requirements-dev.txt
+	$(PIP) install --quiet --no-compile -r requirements-dev.txt
+	@$(COMPILE)
 	@touch $@
