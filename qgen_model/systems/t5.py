@@ -10,6 +10,7 @@ from qgen_model import folder as folders
 from qgen_model.backbones import Backbone
 from qgen_model.data import shortlists
 from qgen_model.data.batches import Pair, read_pairs
+from qgen_model.data.examples import load_split
 from qgen_model.data.source import Symbols
 from qgen_model.data.t5_vocabulary import MAX_INPUT_PIECES, SPECIAL_PIECES, T5Vocabulary
 from qgen_model.inference import prepared
@@ -105,7 +106,11 @@ def train(recipe: Recipe, run: Run) -> None:
 
     keras.utils.set_random_seed(recipe.training.seed)
     options = recipe.network
-    pairs = read_pairs(training_examples(recipe, run), recipe.window)
+    # A sample that is sized for `max_steps` would be too small once `least_focus` has thinned it.
+    examples = (
+        load_split(run.data, "train") if recipe.least_focus else training_examples(recipe, run)
+    )
+    pairs = read_pairs(examples, recipe.window)
     with terminal_progress() as progress:
         tokenizer = recipe.backbone.fetch(progress) / "tokenizer.json"
     vocabulary = T5Vocabulary([], tokenizer, options.training_pieces)

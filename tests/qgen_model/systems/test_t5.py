@@ -6,6 +6,7 @@ from qgen_model import InputError, QuestionGenerator
 from qgen_model.folder import read_card
 from qgen_model.inference.catalog import prepare_model
 from qgen_model.recipe import parse_recipe
+from qgen_model.training import likelihood
 from qgen_model.training.run import Run, train
 from tests.qgen_model.tiny_backbones import write_t5
 
@@ -14,7 +15,7 @@ FOCUSED = f"{DOCUMENT},When was the mill opened?,1921\n"
 VAGUE = f"{DOCUMENT},When was it?,1921\n"
 
 
-def train_on(rows, folder):
+def train_on(rows, folder, max_steps=None):
     for split in ("train", "dev"):
         (folder / f"{split}.csv").write_text("context,question,answer\n" + rows)
     options = {
@@ -24,7 +25,7 @@ def train_on(rows, folder):
         "network": {"lora_rank": 4, "dropout": 0},
         "training": {"epochs": 60, "batch_size": 1, "learning_rate": 0.02},
     }
-    train(parse_recipe(options, "tiny"), Run(folder, folder / "model"))
+    train(parse_recipe(options, "tiny"), Run(folder, folder / "model", max_steps))
     return folder / "model"
 
 
@@ -39,3 +40,11 @@ def test_it_learns_from_the_focused_questions_alone(tmp_path):
 def test_data_without_a_focused_question_is_refused_by_the_option(tmp_path):
     with pytest.raises(InputError, match="least_focus"):
         train_on(VAGUE, tmp_path)
+
+
+def test_a_bounded_run_chooses_among_all_the_questions(tmp_path, monkeypatch):
+    courses = []
+    monkeypatch.setattr(likelihood, "_LEAST_EXAMPLES", 1)
+    monkeypatch.setattr(likelihood, "fit", lambda network, course, *_: courses.append(course))
+    train_on(VAGUE + FOCUSED + FOCUSED.replace("When", "What year"), tmp_path, max_steps=1)
+    assert courses[0].examples == 2
