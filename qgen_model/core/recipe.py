@@ -44,7 +44,10 @@ class Mix(Section):
     squad: float = Field(1, ge=0, description="The data folder's own `train` and `dev`.")
     stories: float = Field(0, ge=0)
     textbooks: float = Field(0, ge=0)
-    written: float = Field(0, ge=0, description="Model-written questions about all three.")
+    written: float = Field(0, ge=0, description="Model-written questions.")
+    written_about: list[Literal["squad", "stories", "textbooks"]] = Field(
+        ["squad", "stories", "textbooks"], min_length=1, description="The texts to take those for."
+    )
     questions: int = Field(ge=1, description="How many to take in all.")
     skip: int = Field(0, ge=0, description="How many to pass over: those of earlier stages.")
     least_support: float = Field(

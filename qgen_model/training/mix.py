@@ -3,7 +3,7 @@
 import itertools
 import logging
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -41,7 +41,7 @@ def mixed_pairs(
         focus = least_focus if kind == "squad" else 0
         sound = (
             pair
-            for example in _examples(kind, data, split, titled=window.heading)
+            for example in _examples(kind, mix, data, split, titled=window.heading)
             for pair in read_pairs([example], window)
             if is_sound(pair, mix.least_support)
             and focus_share(pair.passage, pair.question) >= focus
@@ -75,7 +75,7 @@ def _root(word: str) -> str:
     return stem(bare_form(word.lower()) or word)
 
 
-def _examples(kind: str, data: Path, split: str, titled: bool) -> Iterator[Example]:
+def _examples(kind: str, mix: Mix, data: Path, split: str, titled: bool) -> Iterator[Example]:
     if kind == "textbooks":
         # Making a section's questions takes a while, so they come in shuffled runs of sections.
         sections = shuffled(load_textbooks(data, split))
@@ -83,7 +83,7 @@ def _examples(kind: str, data: Path, split: str, titled: bool) -> Iterator[Examp
             made = map(textbook_examples, sections[first : first + 100])
             yield from shuffled(list(itertools.chain.from_iterable(made)))
     elif kind == "written":
-        yield from written_examples(split, _texts(data, split))
+        yield from written_examples(split, _texts(mix.written_about, data, split))
     elif kind == "stories":
         yield from shuffled(load_split(data / "stories", split))
     else:
@@ -92,11 +92,14 @@ def _examples(kind: str, data: Path, split: str, titled: bool) -> Iterator[Examp
             yield _under_title(example) if has_title else example
 
 
-def _texts(data: Path, split: str) -> Iterator[str]:
-    yield from map(with_title, load_textbooks(data, split))
-    yield from (example.context for example in load_split(data / "stories", split))
-    for example in load_split(data, split):
-        yield from (example.context, _under_title(example).context)
+def _texts(kinds: Collection[str], data: Path, split: str) -> Iterator[str]:
+    if "textbooks" in kinds:
+        yield from map(with_title, load_textbooks(data, split))
+    if "stories" in kinds:
+        yield from (example.context for example in load_split(data / "stories", split))
+    if "squad" in kinds:
+        for example in load_split(data, split):
+            yield from (example.context, _under_title(example).context)
 
 
 def _under_title(example: Example) -> Example:

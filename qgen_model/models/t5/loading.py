@@ -2,15 +2,19 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from qgen_model.core import folder as folders
 from qgen_model.data.source import Symbols
 from qgen_model.decoding.keras_runner import KerasRunner
 from qgen_model.decoding.neural import NeuralModel
-from qgen_model.layers.weights import set_weights
+from qgen_model.layers.weights import get_weights, set_weights
 from qgen_model.models.t5.network import AceT5
 from qgen_model.models.t5.recipe import Recipe
 from qgen_model.models.t5.shape import T5Size
 from qgen_model.models.t5.vocabulary import T5Vocabulary
+
+_OF_THE_ENCODER = ("t5.encoder.", "answer_vector")
 
 
 def build_network(
@@ -22,8 +26,17 @@ def build_network(
     network.t5.load_backbone(backbone)
     if trained is not None:
         with folders.reading(trained):
-            set_weights(network, folders.read_weights(trained))
+            weights = folders.read_weights(trained)
+            if folders.read_recipe(trained, Recipe).network.frozen_encoder:
+                weights = _encoder_weights(network) | weights
+            set_weights(network, weights)
     return network
+
+
+def _encoder_weights(network: AceT5) -> dict[str, np.ndarray]:
+    """What a stage that thaws the encoder adds. At their first values they change nothing."""
+    weights = get_weights(network)
+    return {name: weights[name] for name in weights if name.startswith(_OF_THE_ENCODER)}
 
 
 def load_float(folder: Path) -> NeuralModel:
