@@ -1,15 +1,19 @@
 """The part of `keras.ops` that served networks use, in NumPy."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import numpy as np
 from numpy import (  # noqa: F401
     arange,
+    clip,
     concatenate,
     equal,
     logical_and,
+    max,
     maximum,
+    mean,
+    ones_like,
     reshape,
     shape,
     split,
@@ -38,6 +42,21 @@ def take(values: np.ndarray, indices: np.ndarray | int, axis: int) -> np.ndarray
 
 def cast(values: np.ndarray, dtype: str | np.dtype) -> np.ndarray:
     return values.astype(dtype, copy=False)
+
+
+def relu(values: np.ndarray) -> np.ndarray:
+    return np.maximum(values, 0)
+
+
+def rsqrt(values: np.ndarray) -> np.ndarray:
+    return values**-0.5
+
+
+def depthwise_conv(rows: np.ndarray, kernel: np.ndarray, padding: Literal["same"]) -> np.ndarray:
+    """`[B, N, H]` with a kernel `[width, H, 1]` of odd width."""
+    padded = np.pad(rows, ((0, 0), (len(kernel) // 2,) * 2, (0, 0)))
+    windows = np.lib.stride_tricks.sliding_window_view(padded, len(kernel), axis=1)
+    return np.einsum("bnhw,wh->bnh", windows, np.ascontiguousarray(kernel[..., 0]))
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:

@@ -6,8 +6,9 @@ from typing import Any
 import keras
 from keras import ops
 
+from qgen_model.data.vectors import COMMON_PIECES
 from qgen_model.models.answers.recipe import SpanLayers
-from qgen_model.models.answers.source import COMMON_PIECES, MAX_SPAN_WORDS
+from qgen_model.models.answers.source import MAX_SPAN_WORDS
 from qgen_model.models.answers.span_layers import span_states
 
 

@@ -1,31 +1,19 @@
 """A paragraph as the answer finder reads it: its words, their features, and the possible spans."""
 
-import functools
-import re
 from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
-from qgen_model.data.vectors import DIMENSIONS, WordVectors
+from qgen_model.data.vectors import COMMON_PIECES, DIMENSIONS, WordVectors
 from qgen_model.text.cleaning import clean
 from qgen_model.text.lexicon import has_letter_or_digit, is_ordinary
 from qgen_model.text.sentences import split_paragraphs
+from qgen_model.text.shapes import SHAPES, shapes_of
 from qgen_model.text.words import Word, sentence_words
 
 MAX_SPAN_WORDS = 10
-# The table of word pieces is in order of frequency from its punctuation on. Words that start
-# with one of these pieces get a trained vector of their own.
-COMMON_PIECES = range(998, 4500)
-_SHAPES = [
-    re.compile(pattern)
-    for pattern in (
-        *(r"^[A-Z]", r"^[A-Z]{2}", r"^(1\d|20)\d\ds?$", r"^\d+$", r"\d", r"\d[.,]\d", r"\w-\w"),
-        *(r"^\W+$", r"..ed$", r"..ing$", r"..ly$", r"..s$", r"..(ion|ity|ism|ment|ness|nce)s?$"),
-        r"..(al|ic|ous|ive|ble|an|ish)$",
-    )
-]
-FEATURES = DIMENSIONS + len(_SHAPES) + 8
+FEATURES = DIMENSIONS + len(SHAPES) + 8
 
 
 @dataclass(frozen=True)
@@ -73,7 +61,7 @@ def read_span_source(paragraph: str) -> SpanSource:
             kind = [is_ordinary(lower), counts[lower] > 1, lower in seen]
             in_sentence = [place == 0, place / len(sentence), min(len(sentence), 50) / 50]
             in_paragraph = [number == 0, number / len(sentences)]
-            traits.append([*_shapes(word.text), *kind, *in_sentence, *in_paragraph])
+            traits.append([*shapes_of(word.text), *kind, *in_sentence, *in_paragraph])
             seen.add(lower)
 
     numbers = np.repeat(np.arange(len(sentences)), np.array(list(map(len, sentences)), int))
@@ -82,8 +70,3 @@ def read_span_source(paragraph: str) -> SpanSource:
     is_word = np.array([has_letter_or_digit(word.text) for word in words] + [0] * MAX_SPAN_WORDS)
     allowed = in_one_sentence & (is_word[lasts].cumsum(1) > 0)
     return SpanSource(words, numbers, np.array(traits, np.float32), allowed)
-
-
-@functools.lru_cache(maxsize=2**15)
-def _shapes(word: str) -> list[float]:
-    return [float(bool(shape.search(word))) for shape in _SHAPES]

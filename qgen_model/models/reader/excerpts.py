@@ -15,8 +15,8 @@ MAX_PIECES = 384
 """The length that the reader was trained on, with the question."""
 MAX_QUESTION_PIECES = 64
 OVERLAP = 96
+CHARACTERS_NEAR = 2000
 
-_CHARACTERS_NEAR = 2000
 _PUNCTUATION = r"!-/:-@\[-`{-~\u2010-\u2027\u3001-\u3003"
 _SURROGATES = r"\ud800-\udfff"
 _WORD = re.compile(rf"[^\s{_PUNCTUATION}{_SURROGATES}]{{1,100}}|[{_PUNCTUATION}]")
@@ -42,7 +42,7 @@ class Excerpter:
 
     def cut(self, document: str, question: str, near: Bounds | None) -> Iterator[Excerpt]:
         """Overlapping excerpts that cover the document, or the one that is centred on `near`."""
-        asked = self._pieces(question, 0, _CHARACTERS_NEAR)[0][:MAX_QUESTION_PIECES]
+        asked = self._pieces(question, 0, CHARACTERS_NEAR)[0][:MAX_QUESTION_PIECES]
         head = [self._opening, *asked, self._separator]
         room = MAX_PIECES - len(head) - 1
         if near is None:
@@ -51,7 +51,7 @@ class Excerpter:
         else:
             middle = sum(near) // 2
             ids, bounds = self._pieces(
-                document, max(middle - _CHARACTERS_NEAR, 0), middle + _CHARACTERS_NEAR
+                document, max(middle - CHARACTERS_NEAR, 0), middle + CHARACTERS_NEAR
             )
             centred = int(np.searchsorted(bounds[:, 0], middle)) - room // 2
             start = max(min(centred, len(ids) - room), 0)

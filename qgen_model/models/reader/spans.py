@@ -11,6 +11,7 @@ from qgen_model.models.reading import Reader, Reading
 from qgen_model.text.sentences import Bounds
 
 MAX_ANSWER_PIECES = 30
+NO_READING = -np.inf, Reading(0, 0, "", 0.0)
 _EXCERPTS_AT_ONCE = 256
 
 SpanLogits = Callable[[Sequence[Sequence[int]]], list[np.ndarray]]
@@ -26,7 +27,7 @@ class SpanReader(Reader):
         self._scorer = scorer
 
     def answer_all(self, cases: Sequence[tuple[str, str, Bounds | None]]) -> list[Reading]:
-        best = [(-np.inf, Reading(0, 0, "", 0.0))] * len(cases)
+        best = [NO_READING] * len(cases)
         excerpts: Iterable[tuple[int, Excerpt]] = (
             (index, excerpt)
             for index, case in enumerate(cases)
@@ -35,17 +36,17 @@ class SpanReader(Reader):
         while batch := list(itertools.islice(excerpts, _EXCERPTS_AT_ONCE)):
             scored = self._scorer([excerpt.ids for _, excerpt in batch])
             for (index, excerpt), logits in zip(batch, scored, strict=True):
-                candidate = _read(cases[index][0], excerpt, logits)
+                own = logits[excerpt.first : excerpt.first + len(excerpt.bounds)]
+                candidate = read_span(cases[index][0], excerpt.bounds, own)
                 best[index] = max(best[index], candidate, key=lambda pair: pair[0])
         return [reading for _, reading in best]
 
 
-def _read(document: str, excerpt: Excerpt, logits: np.ndarray) -> tuple[float, Reading]:
-    """The excerpt's answer and its score. Unlike probabilities, scores compare across excerpts."""
-    logits = logits[excerpt.first : excerpt.first + len(excerpt.bounds)]
+def read_span(document: str, bounds: np.ndarray, logits: np.ndarray) -> tuple[float, Reading]:
+    """An excerpt's score and answer. Unlike probabilities, scores compare across excerpts."""
     first, last, score = best_span(logits)
     confidence = min(float(np.exp(score - np.logaddexp.reduce(logits).sum())), 1.0)
-    start, end = int(excerpt.bounds[first, 0]), int(excerpt.bounds[last, 1])
+    start, end = int(bounds[first, 0]), int(bounds[last, 1])
     return score, Reading(start, end, document[start:end], confidence)
 
 
