@@ -13,7 +13,7 @@ from app.settings import Settings, current_settings
 from app.turns import Turns, take_turn
 from qgen_model.core.errors import InputError, ModelError
 from qgen_model.models.catalog import find_model
-from qgen_model.models.reading import Reader, load_reader
+from qgen_model.models.reading import BEST_READER, SHIPPED_READER, Reader, load_reader
 
 if TYPE_CHECKING:
     from qgen_model.generator import QuestionGenerator
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 FIRST_MODEL = "ace"
 BEST_MODEL = "ace-t5-base"
-READER = "reader"
+READERS = BEST_READER, SHIPPED_READER
 BUSY = "The models are busy. Try again in a moment."
 
 Model = TypeVar("Model")
@@ -87,7 +87,7 @@ def generator(name: str | None = None) -> "QuestionGenerator":
 
     chosen = default_model() if name is None else name
     # This also keeps a name that is made up from getting a queue of its own.
-    if chosen == READER or (
+    if chosen in READERS or (
         chosen not in current_pool().models and find_model(chosen).role != "generator"
     ):
         raise InputError("not_a_generator", f"{chosen} does not write questions. Choose another.")
@@ -109,8 +109,9 @@ def warm_up() -> None:
 
 
 def reader() -> Reader:
-    """The model that answers questions."""
-    return current_pool().lend(READER, load_reader)
+    """The model that answers questions. QANet stands in while the best one is unprepared."""
+    name = BEST_READER if is_ready(BEST_READER) else SHIPPED_READER
+    return current_pool().lend(name, lambda: load_reader(name))
 
 
 def init_app(app: Flask, settings: Settings) -> None:

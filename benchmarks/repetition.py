@@ -30,7 +30,9 @@ from qgen_model.text.window import cut_passage
 def main(data: Path, model: Path, size: int, seed: int, out: Path | None) -> None:
     prepare_model(model)
     banning = load_model(model, GENERATOR)
-    decoder = NeuralModel(banning.runner, banning.symbols, banning.recipe, bans=False)
+    search = banning.recipe.search.model_copy(update={"bans": False})
+    lenient = banning.recipe.model_copy(update={"search": search})
+    decoder = NeuralModel(banning.runner, banning.symbols, lenient)
     questions, repeating, unfinished = {}, 0, 0
     for example in sample(load_examples(data), size, seed):
         try:

@@ -66,7 +66,9 @@ def main(data: Path, split: str, every: int, fit: bool) -> None:
         return
     counts = []
     for siblings, answer, question, wrong in cases(data, split, every):
-        offered = set(map(key_of, WrongAnswers(siblings, None).choose(answer, question)))
+        offered = {
+            key_of(each.text) for each in WrongAnswers(siblings, None).choose(answer, question)
+        }
         present = sum(bool(siblings.material.mentions(key)) for key in wrong)
         counts.append((len(wrong), present, len(offered), len(offered & wrong)))
     theirs, present, ours, shared = np.sum(counts, 0)

@@ -25,7 +25,14 @@ from qgen_model.documents.files import MAX_BOOK_CHARACTERS, load_document
 from qgen_model.documents.plain import describe
 from qgen_model.generator import QuestionGenerator
 from qgen_model.models.catalog import locate_model, name_or_folder, prepare_model
-from qgen_model.models.reading import Check, Reader, load_reader
+from qgen_model.models.reading import (
+    BEST_READER,
+    SHIPPED_READER,
+    Check,
+    Reader,
+    load_reader,
+    ready_reader,
+)
 from qgen_model.quiz import DEFAULT_COUNT, MAX_COUNT, questions
 from qgen_model.quiz.exports import format_names
 from qgen_model.quiz.passages import require_prose, title_of
@@ -93,7 +100,7 @@ def make_quiz(
     download: bool = False,
     progress: Progress | None = None,
 ) -> Quiz:
-    """Up to `count` items. The reader checks them if it is here, or with `download`."""
+    """Up to `count` items. The reader checks them if it is here or with `download`, else QANet."""
     whole, progress = _described(document), progress or ignore
     try:
         plan = Plan(kinds=parse_kinds(kinds), terms=list(terms), pages=pages)
@@ -104,10 +111,12 @@ def make_quiz(
     require_prose(whole, plan.scope)
     generator = _generator(model, download, progress)
     try:
-        reader = _reader("reader", download, progress)
+        reader = _reader(None, download, progress)
     except ModelError as error:
-        warnings.warn(f"The questions will be unchecked. {error}", stacklevel=1)
-        reader = None
+        warnings.warn(
+            f"QANet will check the questions in the reader's place. {error}", stacklevel=1
+        )
+        reader = _reader(SHIPPED_READER, download, progress)
     source = Source(storable(title) or title_of(whole) or "Quiz", whole)
     with one_blas_thread():
         made, notes = QuizWorker(QuestionWriter(generator, reader), count, plan).make(
@@ -128,7 +137,7 @@ def check_question(
     end: int | None = None,
     *,
     answer: str | None = None,
-    reader: str | Path = "reader",
+    reader: str | Path | None = None,
     download: bool = False,
     progress: Progress | None = None,
 ) -> Check:
@@ -184,7 +193,9 @@ def _generator(model: Model, download: bool, progress: Progress) -> QuestionGene
     return QuestionGenerator.load(model, download=download, progress=progress)
 
 
-def _reader(model: str | Path, download: bool, progress: Progress) -> Reader:
+def _reader(model: str | Path | None, download: bool, progress: Progress) -> Reader:
+    if model is None:
+        model = BEST_READER if download else ready_reader()
     folder = locate_model(name_or_folder(model)).folder
     if download:
         prepare_model(folder, progress)

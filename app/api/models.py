@@ -15,6 +15,7 @@ from app.security import is_operator
 from app.settings import current_settings
 from qgen_model.core.folder import Card
 from qgen_model.models.catalog import list_models
+from qgen_model.models.reading import BEST_READER
 
 RECENT_JOBS = 50
 
@@ -87,5 +88,5 @@ def prepare_missing() -> None:
     if wanted == pool.FIRST_MODEL:
         return
     unprepared = {model.name for model in list_models() if not model.ready}
-    if missing := [name for name in (wanted, pool.READER) if name in unprepared]:
+    if missing := [name for name in (wanted, BEST_READER) if name in unprepared]:
         start_preparing(missing)

@@ -103,6 +103,7 @@ class Verdict(BaseModel):
     reading: Reading
     f1: float = Field(description="SQuAD's F1 between the two, from 0 to 1.")
     found: bool = Field(description="Whether the reader found the selected answer.")
+    reader: str = Field(description="Which model read: `reader`, or `qanet` until that is ready.")
 
 
 class Health(BaseModel):

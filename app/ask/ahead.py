@@ -25,7 +25,7 @@ def generate(asked: GenerateRequest) -> Generation | None:
     Loading a model and asking the reader cannot be broken off, so neither is begun.
     """
     name = asked.model or pool.default_model()
-    if asked.rerank or name == pool.READER or name not in pool.current_pool().models:
+    if asked.rerank or name in pool.READERS or name not in pool.current_pool().models:
         return None
     if not _one_at_a_time.acquire(blocking=False):
         return None

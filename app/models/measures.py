@@ -13,7 +13,18 @@ class Measure(NamedTuple):
 
 
 _OUT_OF_100 = "\u2009/\u2009100"
-_SCORES = ("bleu", "bleu1", "bleu2", "bleu3", "f1", "rouge_l", "meteor", "sowe", "reader_f1")
+_SCORES = (
+    "bleu",
+    "bleu1",
+    "bleu2",
+    "bleu3",
+    "f1",
+    "rouge_l",
+    "meteor",
+    "sowe",
+    "reader_f1",
+    "qanet_f1",
+)
 _UNITS = dict.fromkeys(_SCORES, _OUT_OF_100) | {"perplexity": "", "nll": "\u2009nats"}
 
 MEASURES = {

@@ -35,7 +35,7 @@ def add_asked(asked: AskedQuestion) -> StoredQuiz:
     item = QuizQuestion.about(
         document, start, end, asked.question, asked.model or pool.default_model()
     )
-    item = check(models.reader(), item)
+    item = check(pool.reader(), item)
     desk.wait_for_turn()
     recent = own_quizzes()[:_RECENT_QUIZZES]
     holding = (quiz for quiz in recent if _nearly_holds(quiz.document, item.context))
@@ -68,7 +68,7 @@ def _nearly_holds(document: str, paragraph: str) -> bool:
 
 def _add(quiz: StoredQuiz, item: QuizQuestion) -> StoredQuestion:
     if "choice" in quiz.plan.mix:
-        item = with_wrong_answers(item, documents.around(quiz, item.place), models.reader())
+        item = with_wrong_answers(item, documents.around(quiz, item.place), pool.reader())
     lock(quiz)
     row = StoredQuestion(quiz_id=quiz.id, position=make_room(quiz, 1), item=item.changed())
     session.add(row)
@@ -89,7 +89,7 @@ def change(quiz: StoredQuiz, row: StoredQuestion, changes: QuestionChanges) -> N
             fields["pairs"] = [(pair.term, pair.definition) for pair in changes.pairs]
         item = revised(before, quiz.document, **fields)
     if item.is_question and (item.question, item.answer) != (before.question, before.answer):
-        item = check(models.reader(), item)
+        item = check(pool.reader(), item)
     _replace(row, before, item)
     if changes.removed is not None:
         row.removed = changes.removed

@@ -2,7 +2,6 @@
 
 from app import pool
 from app.settings import current_settings
-from qgen_model.models.reading import Reader
 from qgen_model.quiz.writer import QuestionWriter
 
 BEST_MODEL = "ace-t5-large"
@@ -13,12 +12,7 @@ def preferred_model() -> str | None:
     return None if current_settings().model else BEST_MODEL
 
 
-def reader() -> Reader | None:
-    """The reader, if it is prepared."""
-    return pool.reader() if pool.is_ready(pool.READER) else None
-
-
 def writer(model: str | None) -> QuestionWriter:
     """A request keeps the turn that it takes last, so that is the slower model's."""
-    checker = reader()
+    checker = pool.reader()
     return QuestionWriter(pool.generator(model), checker)

@@ -22,8 +22,8 @@ from qgen_model.corpus.running import CHUNKS_PER_TASK, CorpusRun, Sources, kept
 from qgen_model.corpus.sources import Skipped, Source, read_chunks
 from qgen_model.documents.files import FORMAT_NAMES
 from qgen_model.documents.folders import list_documents
-from qgen_model.models.catalog import prepare_model
-from qgen_model.models.reading import load_reader
+from qgen_model.models.catalog import locate_model, prepare_model
+from qgen_model.models.reading import BEST_READER, load_reader, ready_reader
 from qgen_model.quiz.passages import parse_pages, require_prose
 from qgen_model.quiz.plan import Plan, parse_kinds, read_terms
 from qgen_model.quiz.questions import Quiz
@@ -41,16 +41,15 @@ def make_plan(kinds: str, multiple_choice: bool, terms: Path | None, pages: str)
 
 
 def load_writer(model: str) -> QuestionWriter:
-    """With `ace` nothing is downloaded: the reader checks only if it is here already."""
+    """A model that needs no download brings none: QANet checks, unless the reader is here."""
     generator = load_generator(model)
     try:
-        if generator.name != "ace":
+        if locate_model(generator.folder).backbone:
             with terminal_progress() as progress:
-                prepare_model("reader", progress)
-        return QuestionWriter(generator, load_reader())
+                prepare_model(BEST_READER, progress)
     except ModelError as error:
-        _tell(f"The questions will be unchecked. {error}")
-        return QuestionWriter(generator, None)
+        _tell(f"QANet will check the questions in the reader's place. {error}")
+    return QuestionWriter(generator, load_reader(ready_reader()))
 
 
 @dataclass
@@ -161,8 +160,7 @@ class QuizRequest:
         return len(quiz.questions) - len(left_out)
 
     def _questions(self, number: int) -> str:
-        kind = "question" if self._worker.writer.reader else "unchecked question"
-        return f"{number:,} {kind}{'s' * (number != 1)}"
+        return f"{number:,} question{'s' * (number != 1)}"
 
 
 def _read(folder: Path, path: Path) -> Source | Skipped:

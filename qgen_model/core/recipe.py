@@ -72,6 +72,9 @@ class Search(Section):
     length_offset: int = Field(0, ge=0, description="Added to the length first (equation 2.1).")
     focus: float = Field(0, ge=0, le=MAX_FOCUS)
     vagueness: float = Field(0, ge=0, description="The cost of a pronoun with nothing to refer to.")
+    bans: bool = Field(
+        True, description="Off, search bans the unknown word alone, as in the thesis."
+    )
 
 
 class Copying(Section):

@@ -21,8 +21,8 @@ from qgen_model.core.folder import PRETRAINED, reading
 VECTORS = "vectors.safetensors"
 DIMENSIONS = 200
 PIECES_PER_WORD = 4
-# The table is in order of frequency from its punctuation on. In the small models, a word that starts
-# with one of these pieces has a trained vector too.
+# The table is in order of frequency from its punctuation on. In the small models, a word that
+# starts with one of these pieces has a trained vector too.
 COMMON_PIECES = range(998, 4500)
 _ORIGIN = {
     "repository": "sentence-transformers/all-MiniLM-L6-v2",

@@ -23,6 +23,7 @@ class Bans:
 
     `intact` is the source before any word was hidden. The question starts with the typed words
     `given`, and goes on with the symbols of the words `begun`, whose last may still grow.
+    Unless `is_strict`, a question need only hold a word and do as the user asked.
     """
 
     def __init__(
@@ -32,7 +33,9 @@ class Bans:
         changes: Changes,
         given: Sequence[str],
         begun: Sequence[Symbols] = (),
+        is_strict: bool = True,
     ) -> None:
+        self._is_strict = is_strict
         self._vocabulary = source.vocabulary
         self._symbols = source.all_symbols()
         self._changes = changes
@@ -94,7 +97,7 @@ class Bans:
         if last not in self._held and letters != "?":
             has_own_capitals = index > 0 and letters != letters.lower()
             is_common = letters in _FREE_MARKS or (is_ordinary(letters) and not has_own_capitals)
-            if not is_common or self._vocabulary.spell(letters) != last:
+            if self._is_strict and not (is_common and self._vocabulary.spell(letters) == last):
                 return _NOT_A_WORD
             if self._changes.route_at(index) == "copy":
                 return "not a word that the pointer can copy"
@@ -106,6 +109,8 @@ class Bans:
         *before, word = texts
         if word in self._banned:
             return "you banned this word"
+        if not self._is_strict:
+            return self._judge_length(before, fewest=1) if word == "?" else None
         parts, old = _parts(" ".join(texts)), len(_parts(" ".join(before)))
         for end in range(old + 1, len(parts) + 1):
             if any(parts[:end][-len(answer) :] == answer for answer in self._answers):
@@ -122,11 +127,14 @@ class Bans:
             return "no bracket is open"
         return self._judge_ending(before) if word == "?" else None
 
-    def _judge_ending(self, before: list[str]) -> str | None:
-        if sum(map(has_letter_or_digit, before)) < 2:
+    def _judge_length(self, before: list[str], fewest: int) -> str | None:
+        if sum(map(has_letter_or_digit, before)) < fewest:
             return "too short"
-        if len(before) < self._last_change:
-            return "a later step is forced"
+        return "a later step is forced" if len(before) < self._last_change else None
+
+    def _judge_ending(self, before: list[str]) -> str | None:
+        if reason := self._judge_length(before, fewest=2):
+            return reason
         own = before[len(self._given) :]  # A prefix's marks are its author's business.
         is_open = any(own.count(left) > own.count(right) for right, left in _BRACKETS.items())
         if is_open or (before.count('"') % 2 and '"' in own):

@@ -43,18 +43,14 @@ class _Job(NamedTuple):
 
 
 class NeuralModel:
-    """Without `bans`, search writes whatever the network favours, to show its own faults."""
-
     def __init__(
         self,
         runner: Runner,
         symbols: Symbols,
         recipe: GeneratorRecipe,
-        bans: bool = True,
         layers: Layers | None = None,
     ) -> None:
         self.runner, self.symbols, self.recipe, self.layers = runner, symbols, recipe, layers
-        self._bans = bans
         self.defaults = Options(
             beam_size=recipe.search.beam_size,
             length_penalty=recipe.search.length_penalty,
@@ -126,11 +122,12 @@ class NeuralModel:
                 "bad_change",
                 f"A question has at most {MAX_NEW_WORDS} words. Change an earlier one.",
             )
-        ban = self._ban(task, begun) if self._bans else _unwritable
+        ban = self._ban(task, begun)
         return _Job(task, Mixer(task.source, changes), ban, self._plan(options, forced))
 
     def _ban(self, task: Task, begun: Sequence[tuple[str, ...]]) -> Ban:
-        return Bans(task.source, task.intact, task.changes, task.given, begun).reason
+        is_strict = self.recipe.search.bans
+        return Bans(task.source, task.intact, task.changes, task.given, begun, is_strict).reason
 
     def _tracer(self, task: Task) -> Tracer:
         return Tracer(task.source, task.given)

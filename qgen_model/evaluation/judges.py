@@ -12,9 +12,9 @@ from qgen_model.evaluation.outputs import Outputs
 
 
 @functools.cache
-def load_once(load: Callable[[], Any]) -> Any:
+def load_once(load: Callable[..., Any], *arguments: str) -> Any:
     """Callers may score a few questions at a time, so a judge stays loaded."""
-    return load()
+    return load(*arguments)
 
 
 def sowe(outputs: Outputs) -> Iterator[float]:
@@ -28,11 +28,11 @@ def sowe(outputs: Outputs) -> Iterator[float]:
         yield float(question @ reference / size) if size else 0.0
 
 
-def reader_f1(outputs: Outputs) -> Iterator[float]:
+def reader_f1(outputs: Outputs, model: str = "reader") -> Iterator[float]:
     """How well the reader finds the answer again. It is not told where to look."""
     from qgen_model.models.reading import answer_f1, load_reader
 
-    reader = load_once(load_reader)
+    reader = load_once(load_reader, model)
     for example, question in tqdm(outputs.pairs, desc="Reader", unit="question", disable=None):
         found = reader.answer(example.context, question).text if question else ""
         yield answer_f1(found, example.answer)

@@ -134,6 +134,14 @@ _ALL = (
         by_default=False,
     ),
     Metric(
+        "qanet_f1",
+        "QANet's F1",
+        "The same by the thesis's reader, which is weaker and needs no download.",
+        mean_of(lambda outputs: judges.reader_f1(outputs, "qanet")),
+        applies=lambda example: example.answer and example.context.strip(),
+        by_default=False,
+    ),
+    Metric(
         "perplexity",
         "Perplexity",
         "Per token, under an LSTM language model of SQuAD's questions.",

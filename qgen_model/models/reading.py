@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from qgen_model.core.results import Generation
-from qgen_model.models.catalog import load_model, portable
+from qgen_model.models.catalog import find_model, load_model, portable
 from qgen_model.models.system import Role
 from qgen_model.text.bags import f1
 from qgen_model.text.cleaning import clean
 from qgen_model.text.sentences import Bounds
 
 FOUND_F1 = 0.8
+BEST_READER, SHIPPED_READER = "reader", "qanet"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Check:
     reading: Reading
     f1: float
     """SQuAD's F1 between the two, from 0 to 1."""
+    reader: str = ""
+    """The name of the model that read."""
 
     @property
     def found(self) -> bool:
@@ -70,14 +73,19 @@ class Reader(Protocol):
         checks = []
         for reading, (document, _, start, end) in zip(readings, cases, strict=True):
             score = answer_f1(reading.text, document[start:end])
-            checks.append(Check(reading, score))
+            checks.append(Check(reading, score, self.folder.name))
         return checks
 
 
 READER = Role[Reader]("reader")
 
 
-def load_reader(model: str | Path = "reader") -> Reader:
+def ready_reader() -> str:
+    """The best reader that needs no download."""
+    return BEST_READER if find_model(BEST_READER).ready else SHIPPED_READER
+
+
+def load_reader(model: str | Path = BEST_READER) -> Reader:
     """The reader of this name or in this folder, which must be ready. It needs no TensorFlow."""
     return load_model(model, READER)
 

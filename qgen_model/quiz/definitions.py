@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from qgen_model.models.rules.sentence import BE, RELATIVES
+from qgen_model.models.rules.sentence import BE, RELATIVES, Sentence, is_auxiliary_word
 from qgen_model.quiz.phrases import is_listed, key_of, past_brackets
 from qgen_model.quiz.statements import Statement
 from qgen_model.text.lexicon import ARTICLES, FUNCTION_WORDS
@@ -43,7 +43,8 @@ _REMARKS = frozenset(
     }
 )
 _NO_DEFINITION = re.compile(
-    r"(?:\w+ of (?:which|whom)|meaning|the (?:first|second|third|last) of|an alternative|further)\b"
+    r"(?:\w+ of (?:which|whom)|meaning|the (?:first|second|third|last) of|an alternative|further"
+    r"|other|an? (?:term|concept|word) (?:coined|introduced))\b"
     # A whole clause, as in "a male is called a drake".
     r"|(?:an?|the) (?:(?!that|wh)[\w-]+ ){1,2}(?:is|are) "
 )
@@ -53,12 +54,19 @@ _NEW_CLAUSES = frozenset(
     {"but", "whereas", "while", "although", "though", "so", "because", "which", "such", "including"}
     | {"like", "for", "as", "meaning", "often", "usually", "typically", "especially", "with", "of"}
 )
+_SUBORDINATORS = RELATIVES | {"that", "when", "where", "whose", "how", "what", "if", "whether"}
 _FEWEST_CONTENT_WORDS = 3
 _MOST_WORDS = 32
 
 
 def find_definition(statement: Statement, term: range) -> str | None:
     """A phrase that could stand in a glossary: it stands alone, and does not hold the term."""
+    if term not in statement.definitions:
+        statement.definitions[term] = _definition(statement, term)
+    return statement.definitions[term]
+
+
+def _definition(statement: Statement, term: range) -> str | None:
     if statement.is_supposed or "?" in statement.text:
         return None
     own = content_words(statement.slice(term))
@@ -66,7 +74,9 @@ def find_definition(statement: Statement, term: range) -> str | None:
     for span in (*_before(statement, term), *_after(statement, term)):
         if not 0 < len(span) <= _MOST_WORDS or statement.leans(span):
             continue
-        text = statement.inside(span)
+        if span.start not in statement.kept or _is_a_sentence(statement, span):
+            continue
+        text = statement.inside(span).rstrip(",")
         words = content_words(text.replace("-", " "))
         opening = statement.parsed.lower[span.start : span.start + 3]
         if (
@@ -76,11 +86,27 @@ def find_definition(statement: Statement, term: range) -> str | None:
             and not _NO_DEFINITION.match(text)
             and text.count("(") == text.count(")")
             and text.count("“") == text.count("”")
+            and text.count('"') % 2 == 0
             and statement.parsed.word(span.stop - 1) not in FUNCTION_WORDS - {"it", "them"}
             and not re.search(r"\b(?:Figure|Table|following|discussed|described above)\b", text)
         ):
             return text
     return None
+
+
+def _is_a_sentence(statement: Statement, span: range) -> bool:
+    """Whether it has a main verb, as what follows a label or an opening phrase often does."""
+    parsed = statement.parsed
+    own = Sentence([parsed.word(span.start), *parsed.text(span)[1:], "."], range(0))
+    for index, word in enumerate(own.lower):
+        if word in _SUBORDINATORS:
+            return False
+        if is_auxiliary_word(word) and own.word(index - 1) != "to" and word not in ("be", "being"):
+            return True
+        has_object = own.tag(index + 1).startswith(("DT", "NN", "JJ", "PRP"))
+        if index in own.verbs and (has_object or own.tag(index) == "VBZ"):
+            return True
+    return False
 
 
 def other_names(statement: Statement, term: range, doubtful: bool = False) -> list[str]:

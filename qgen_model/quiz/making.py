@@ -25,10 +25,15 @@ from qgen_model.quiz.workshop import Workshop
 from qgen_model.quiz.writer import QuestionWriter
 
 _LEAST_WORTH = 0.08
-_LEAST_SOUNDNESS = 0.35
-_LEAST_QUESTION_SCORE = 0.16
+# The quiz is made in rounds, each with a lower bar for an answer's promise and an item's score. In a
+# round, a kind that has nothing above the bar gives its turns to the others.
+_BARS = (0.45, 0.3, 0.04)
+_LEAST_WORDING = 0.35
+_LEAST_QUESTION_SCORE = 0.06
 _COST_OF_OPEN = 0.8
-_SOUND_ENOUGH = 0.8
+_SOUND_ENOUGH = 0.65
+_JUDGED_PER_ITEM, _FEWEST_JUDGED = 8, 40
+_USUAL_PROMISE = 0.2
 # For each item. Past the first, a turn takes the best that it has; past the second, it writes none.
 _USUAL_GENERATIONS, _MOST_GENERATIONS = 2, 3
 _MOST_AHEAD = 7
@@ -45,6 +50,7 @@ class _Line:
     """The work on one kind."""
 
     share: float
+    bar: float
     untried: list[Target]
     spare: dict[Target, QuizQuestion] = field(default_factory=dict)
 
@@ -67,6 +73,8 @@ class QuizMaker:
         material = Material.read(document, self._passages)
         self.workshop = Workshop(material, writer, self._plan.terms)
         self._parts = max(1, (len(done) + count) // _ITEMS_PER_PART)
+        judged = self.workshop.targets[: _FEWEST_JUDGED + _JUDGED_PER_ITEM * (len(done) + count)]
+        self._promises = {target: self.workshop.promise(target) for target in judged}
         self._written = 0
         self._asked: Counter[object] = Counter()
         for item in done:
@@ -79,7 +87,9 @@ class QuizMaker:
         least = min([_LEAST_WORTH, *(target.worth / 3 for target in targets[:1])])
         chosen = [target for target in targets if target.is_chosen]
         worthy = [target for target in targets if target.worth >= least]
-        items = itertools.chain(self._items(chosen), self._items(worthy))
+        rounds = [(chosen, _BARS[-1] / 2)]
+        rounds += [([each for each in worthy if self._promise(each) >= bar], bar) for bar in _BARS]
+        items = itertools.chain.from_iterable(itertools.starmap(self._items, rounds))
         while self._written < self._count:
             number, count = self._written + 1, self._count
             progress(self._written / count, f"Writing question {number} of {count}")
@@ -89,8 +99,8 @@ class QuizMaker:
             self._written += 1
             yield item.changed()
 
-    def _items(self, targets: list[Target]) -> Iterator[QuizQuestion]:
-        lines = {kind: _Line(share, list(targets)) for kind, share in self._plan.mix.items()}
+    def _items(self, targets: list[Target], bar: float) -> Iterator[QuizQuestion]:
+        lines = {kind: _Line(share, bar, list(targets)) for kind, share in self._plan.mix.items()}
         while lines:
             made = Counter(item.kind for item in self.workshop.kept)
             # Matching needs several terms at once, so it goes before they are taken.
@@ -124,6 +134,9 @@ class QuizMaker:
             line.untried, line.spare = [*line.untried, *line.spare], {}
         line.spare = {target: item for target, item in line.spare.items() if is_new(target, item)}
         line.untried.sort(key=self._urgency)
+        least = line.bar
+        if kind in ("short", "choice"):
+            least = max(_LEAST_QUESTION_SCORE, _LEAST_WORDING * line.bar)
         allowance = _USUAL_GENERATIONS * (self._written + 2)
         while line.untried:
             best = max(map(merit, line.spare), default=0)
@@ -133,18 +146,15 @@ class QuizMaker:
             target = line.untried.pop()
             if workshop.has_asked(target.mention) or not self._can_afford(kind, target):
                 continue
-            workshop.upcoming = self._upcoming(kind, line)
+            workshop.expect(self._upcoming(kind, line))
             item = self._make(kind, target)
-            least = _LEAST_QUESTION_SCORE if kind in ("short", "choice") else _LEAST_SOUNDNESS
-            least /= 2 if target.is_chosen else 1
             if item and (item.score or 0) >= least and is_new(target, item):
                 line.spare[target] = item
         if not line.spare:
             return None
         target = max(line.spare, key=merit)
         self._asked[target.role] += 1
-        item = line.spare.pop(target)
-        return item.model_copy(update={"score": ((item.score or 0) * min(1, target.worth)) ** 0.5})
+        return line.spare.pop(target)
 
     def _upcoming(self, kind: Kind, line: _Line) -> Iterator[Target]:
         """A few of the next targets: none before the first item, and fewer toward the last."""
@@ -165,12 +175,17 @@ class QuizMaker:
         is_free = kind not in ("short", "choice") or target in written
         return is_free or len(written) < _MOST_GENERATIONS * self._count + 10
 
+    def _promise(self, target: Target) -> float:
+        """Only the worthiest are judged, so that the work follows the count."""
+        return self._promises.get(target, _USUAL_PROMISE)
+
     def _urgency(self, target: Target) -> float:
         sentence, passage, part = (
             self._asked[each] for each in self._places(target.statement.start)
         )
         crowding = _SAME_SENTENCE**sentence * _SAME_PASSAGE**passage * _SAME_PART**part
-        return target.worth * crowding * _SAME_ROLE.get(target.role, 1) ** self._asked[target.role]
+        worth = target.worth**0.6 * self._promise(target)
+        return worth * crowding * _SAME_ROLE.get(target.role, 1) ** self._asked[target.role]
 
     def _places(self, sentence: int) -> list[tuple[str, int]]:
         passage = passage_at(self._passages, sentence)

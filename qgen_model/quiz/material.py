@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -94,6 +94,11 @@ class Material:
             for mentions in (self.event_mentions, self.term_mentions)
         )
         return events > max(terms, 0.02 * len(self.statements), 1)
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """How many sentences hold each stem."""
+        return Counter(stem for statement in self.statements for stem in statement.content)
 
     @cached_property
     def summary(self) -> list[Statement]:

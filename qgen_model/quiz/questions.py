@@ -51,6 +51,7 @@ class QuizQuestion(BaseModel):
         None, description="Whether the reader finds the answer. Null where it has not checked."
     )
     reading: str | None = Field(None, description="The reader's own answer.")
+    reader: str | None = Field(None, description="The model that checked it, if that is known.")
     score: float | None = Field(None, description="From 0 to 1, for ranking: higher is better.")
     first_wording: tuple[str, str] | None = Field(
         None, description="Its question and source before any edit, by which Anki knows it."

@@ -26,7 +26,7 @@ def revised(
     if answer not in (None, item.answer) and not item.pairs:
         fields |= {"answer": answer, "other_answers": [], "score": None}
     if fields:
-        fields |= {"found": None, "reading": None}
+        fields |= {"found": None, "reading": None, "reader": None}
     if wrong_answers is not None and (item.is_question or item.kind == "blank"):
         fields["wrong_answers"] = wrong_answers
     if item.kind == "true-false":

@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from qgen_model.models.terms.finder import shipped_terms
 from qgen_model.quiz.forms import form_of
@@ -43,6 +44,7 @@ _SORTS = {
     "idea": re.compile(r"(?:ism|it(?:y|ies)|[ae]nc[ey]|[gph]h?y|ness|ship|theor(?:y|ies)|cracy)$"),
     "person": re.compile(r"(?:ists?|ians?|m[ae]n|people|workers?)$"),
 }
+_SPEAKERS, _PLACERS = frozenset({"said", "by"}), frozenset({"in", "at", "from", "into", "near"})
 _NEARBY_SENTENCES = 200
 _LONGEST_PHRASE = 5
 
@@ -88,6 +90,21 @@ class Phrase:
             if (word := at.statement.parsed.word(index)).isalpha() and word not in FUNCTION_WORDS
         }
 
+    @cached_property
+    def acting(self) -> float:
+        """The share of its places where it does or says something, as people do."""
+        return fmean(
+            at.statement.parsed.tag(at.span.stop) in ("VBD", "MD")
+            or at.statement.parsed.word(at.span.stop) == "'s"
+            or not _SPEAKERS.isdisjoint(_two_words_before(at))
+            for at in self.places
+        )
+
+    @cached_property
+    def locating(self) -> float:
+        """The share of its places where it says where."""
+        return fmean(not _PLACERS.isdisjoint(_two_words_before(at)) for at in self.places)
+
     def distance(self, number: int) -> int:
         """In sentences, to its nearest place."""
         after = bisect.bisect(self.numbers, number)
@@ -130,13 +147,8 @@ class Siblings:
         chances = expit(traits @ list(WEIGHTS.values()))
         return [(float(chances[at]), others[at]) for at in np.argsort(-chances, kind="stable")]
 
-    def plausibility(self, answer: Phrase, other: Phrase, chance: float) -> float:
-        """The chance that a teacher finds it plausible, by a regression on model labels.
-
-        An author's choice stands near the answer, but nearness alone makes nothing plausible.
-        """
-        distance = np.log1p(other.distance(answer.places[0].statement.number))
-        return float(expit(1.62 + 0.56 * logit(chance) + 0.43 * distance))
+    def is_in_a_list(self, phrase: Phrase) -> bool:
+        return phrase.key in self._lists
 
     def around(self, answer: Phrase) -> list[Phrase]:
         here = answer.places[0].statement.number
@@ -169,6 +181,10 @@ class Siblings:
             mine.text[0].isupper() == theirs.text[0].isupper(),
             not answer.neighbours.isdisjoint(other.neighbours),
         ]
+
+
+def _two_words_before(mention: Mention) -> list[str]:
+    return mention.statement.parsed.lower[max(0, mention.span.start - 2) : mention.span.start]
 
 
 def lists(statement: Statement) -> Iterator[list[Mention]]:

@@ -1,7 +1,7 @@
 """A sentence of the document, and what it takes for it to stand alone as an item."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from qgen_model.documents.askable import Stretch
@@ -43,6 +43,7 @@ _ABOUT_THE_TEXT = re.compile(
     rf"{_FLOAT}|https?:|www\.|(?i:\b(?:this|next|previous|later|earlier|another|following|last) "
     r"(?:chapter|section|module|lesson|book|paper|article|feature|episode)|the following"
     r"|(?:discussed|described|shown|mentioned|listed|see) (?:above|below|earlier|later)"
+    r"|the (?:term|word|phrase) (?:is|was|has|can|also|refers|means)"
     r"|(?:vertical|horizontal|[xy])[ -]axis|shown (?:as|by|in)"
     r"|the (?:table|figure|graph|diagram|chart) (?:shows|illustrates|lists))"
 )
@@ -71,6 +72,8 @@ class Statement:
     """From 0 to 1: how much it matters."""
     is_supposed: bool = False
     """Whether its paragraph has asked the reader to imagine something by here."""
+    definitions: dict[range, str | None] = field(default_factory=dict)
+    """What `find_definition` has found so far."""
 
     @property
     def start(self) -> int:

@@ -1,7 +1,6 @@
 """What to ask about: key terms, the facts and reasons in main points, and a story's events."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -96,7 +95,6 @@ def _facts(material: Material) -> Iterator[Target]:
     """What the answer finder marks, as far as its sentence matters."""
     passages = {each.passage.start: each.passage for each in material.statements}
     summary = frozenset[str]().union(*(each.content for each in material.summary))
-    seen = Counter(stem for statement in material.statements for stem in statement.content)
     for offset, passage in passages.items():
         text = material.document.text[offset : passage.end]
         for found in shipped_finder().find(text, _FACTS_PER_PASSAGE):
@@ -111,7 +109,7 @@ def _facts(material: Material) -> Iterator[Target]:
             mention = _with_article(material, Mention(statement, span, found.probability))
             words = content_words(mention.text)
             form = form_of(mention)
-            recurs = min((seen[word] for word in words), default=0)
+            recurs = min((material.counts[word] for word in words), default=0)
             if form in ("year", "date"):
                 salience = 0.8
             elif form in NUMERIC_FORMS:

@@ -1,5 +1,6 @@
 """What the makers of items share for one document."""
 
+import functools
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -7,20 +8,21 @@ from qgen_model.documents.document import Document
 from qgen_model.models.reading import Reader
 from qgen_model.quiz.definitions import find_definition
 from qgen_model.quiz.forms import form_of
+from qgen_model.quiz.gaps import gap_soundness
+from qgen_model.quiz.judges import usability
 from qgen_model.quiz.material import Material, Mention
 from qgen_model.quiz.passages import chapters, split_passages
 from qgen_model.quiz.phrases import Key, key_of
 from qgen_model.quiz.questions import QuizQuestion
 from qgen_model.quiz.siblings import Siblings
 from qgen_model.quiz.targets import Target, find_targets
-from qgen_model.quiz.terms import find_terms
+from qgen_model.quiz.terms import Term, find_terms
+from qgen_model.quiz.traits import answer_traits, definition_traits
 from qgen_model.quiz.writer import QuestionWriter, check
 from qgen_model.quiz.wrong_answers import FEWEST_WRONG_ANSWERS, WrongAnswers, cased_like
-from qgen_model.text.stems import content_words
 
 _GOOD_SCORE = 0.7
-# "Distinct biological entities" is said of a term, and does not define it.
-_FULL_DEFINITION_WORDS, _FULL_DEFINITION_SCORE, _THIN_DEFINITION_SCORE = 4, 0.8, 0.5
+_FULL_PROMISE = 0.75
 
 
 class Workshop:
@@ -33,8 +35,8 @@ class Workshop:
         self.kept: list[QuizQuestion] = []
         self.written: dict[Target, QuizQuestion | None] = {}
         """What the generator gave for each target that it was asked about."""
-        self.upcoming: Iterable[Target] = ()
-        """The targets that are likely to be asked about next, to be drafted along with another."""
+        self.traits = functools.cache(functools.partial(answer_traits, material=material))
+        self._expected: Iterable[Target] = ()
         self._drafts: dict[Target, list[QuizQuestion]] = {}
         self._keys: set[Key] = set()
         self._spans: list[tuple[int, int]] = []
@@ -57,6 +59,19 @@ class Workshop:
         overlaps = any(first < end and start < last for first, last in self._spans)
         return overlaps or mention.key in self._keys
 
+    def promise(self, target: Target) -> float:
+        """From 0 to 1: how usable a well-worded question with this answer would be."""
+        return usability("answer", self.traits(target))
+
+    def gap_score(self, target: Target) -> float:
+        """The same for its sentence with a gap in its place, or 0 where there can be none."""
+        gap = gap_soundness(target, self.material.is_story)
+        return gap and usability("blank", self.traits(target) | {"gap": gap})
+
+    def expect(self, targets: Iterable[Target]) -> None:
+        """Say which are likely to be asked about next, to be drafted along with another."""
+        self._expected = targets
+
     def question_for(self, target: Target) -> QuizQuestion | None:
         """The generator's soundest wording, or else a question made of the term's definition."""
         if target not in self.written:
@@ -67,19 +82,25 @@ class Workshop:
             rule = self._from_definition(target) if score < _GOOD_SCORE else None
             if rule and (rule.score or 0) > score:
                 sound = rule
+            if sound:
+                sound.score = (sound.score or 0) * min(
+                    1, self.promise(target) / _FULL_PROMISE
+                ) ** 0.7
             self.written[target] = sound
         return self.written[target]
 
     def _draft(self, target: Target) -> None:
-        others = [each for each in self.upcoming if each.opening == target.opening]
-        targets = [target, *(each for each in others if each not in self._drafts | self.written)]
+        fresh = (
+            each for each in self._expected if not (each in self._drafts or each in self.written)
+        )
+        targets = [target, *(each for each in fresh if each.opening == target.opening)]
         items = [each.unasked() for each in targets]
         drafts = self.writer.drafts(self.material.document.text, items, target.opening)
         self._drafts.update(zip(targets, drafts, strict=True))
 
     def _from_definition(self, target: Target) -> QuizQuestion | None:
         definition = target.term and find_definition(target.statement, target.mention.span)
-        if not definition:
+        if not (target.term and definition):
             return None
         asked = "name of" if form_of(target.mention) == "name" else "term for"
         question = f"What is the {asked} {definition}?"
@@ -87,9 +108,13 @@ class Workshop:
             question = f"What is it called {definition}?"
         fields = {"question": question, "score": None}
         item = check(self.writer.reader, target.unasked().model_copy(update=fields))
-        is_full = len(content_words(definition)) >= _FULL_DEFINITION_WORDS
-        score = _FULL_DEFINITION_SCORE if is_full else _THIN_DEFINITION_SCORE
+        score = definition_score(target.term, target.mention, definition)
         return None if item.found is False else item.model_copy(update={"score": score})
+
+
+def definition_score(term: Term, mention: Mention, definition: str) -> float:
+    """From 0 to 1: how usable it is as a card, or as a question for its term."""
+    return usability("definition", definition_traits(term, mention, definition))
 
 
 def with_wrong_answers(
@@ -103,5 +128,5 @@ def with_wrong_answers(
     terms = find_terms(material)
     siblings = Siblings(material, terms, find_targets(material, terms))
     wrong = WrongAnswers(siblings, reader).choose(mention, item.question)
-    enough = [cased_like(text, mention) for text in wrong] * (len(wrong) >= FEWEST_WRONG_ANSWERS)
-    return item.changed(wrong_answers=enough)
+    texts = [cased_like(each.text, mention) for each in wrong]
+    return item.changed(wrong_answers=texts if len(texts) >= FEWEST_WRONG_ANSWERS else [])

@@ -98,7 +98,7 @@ def _usable_chance(sound: float, fluency: float) -> float:
 def check(reader: Reader | None, item: QuizQuestion) -> QuizQuestion:
     """The question with the reader's verdict, and with its confidence as a factor of the score."""
     if reader is None or not item.is_question:
-        return item.model_copy(update={"found": None, "reading": None})
+        return item.model_copy(update={"found": None, "reading": None, "reader": None})
     verdict = reader.check(item.context, item.question, item.span.start, item.span.end)
     reading = verdict.reading
     # The reader may give a term with its abbreviation, or that alone.
@@ -109,4 +109,5 @@ def check(reader: Reader | None, item: QuizQuestion) -> QuizQuestion:
     is_inside = item.span.start <= reading.start < reading.end <= item.span.end
     found |= item.in_own_words and item.is_located and is_inside and f1 >= FOUND_F1 / 2
     score = item.score and item.score * found * min(1, reading.confidence / 0.6) ** 0.3
-    return item.model_copy(update={"found": found, "reading": reading.text, "score": score})
+    said = {"found": found, "reading": reading.text, "reader": verdict.reader or None}
+    return item.model_copy(update=said | {"score": score})

@@ -2,30 +2,33 @@
 
 import functools
 import itertools
+import os
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-import numpy as np
-
-from qgen_model.models.answers.finder import shipped_finder
 from qgen_model.models.reading import Reader
 from qgen_model.quiz.definitions import other_names
 from qgen_model.quiz.forms import NUMERIC_FORMS, form_of, inflected
+from qgen_model.quiz.judges import chances
 from qgen_model.quiz.material import Mention
 from qgen_model.quiz.numbers import nearby_numbers
 from qgen_model.quiz.phrases import key_of
 from qgen_model.quiz.questions import MAX_WRONG_ANSWERS
 from qgen_model.quiz.siblings import Phrase, Siblings, lists
 from qgen_model.quiz.terms import KEY_TERM_WORTH
+from qgen_model.quiz.traits import wrong_answer_traits
 from qgen_model.text.lexicon import ARTICLES
 from qgen_model.text.stems import content_words
 
 FEWEST_WRONG_ANSWERS = 2
 
-_MOST_RIVALS = 12
+_MOST_RIVALS = 10
 _LEAST_CHANCE = 0.0015
-_LEAST_PLAUSIBILITY = 0.68
-_LEAST_KINSHIP = 0.9
+# A wrong answer's merit is its chance of being plausible, less this times that of being right.
+_COST_OF_RIGHT = 2
+_LEAST_MERIT = 0.45
+_MERIT_OF_A_NUMBER = 0.8
 # A sentence that holds this share of a question's words may answer it. From the higher share on
 # it is taken to, and below that the reader decides.
 _DOUBTFUL_OVERLAP, _SURE_OVERLAP = 0.4, 0.7
@@ -43,31 +46,38 @@ _OWNERS = ARTICLES | {"his", "her"}
 _LONGEST_ANSWER = 5
 
 
+class Rival(NamedTuple):
+    """What could stand in an answer's place. A made-up number is no phrase of the document."""
+
+    text: str
+    phrase: Phrase | None
+    merit: float
+
+
 class WrongAnswers:
     """Finds them for the answers of one document."""
 
     def __init__(self, siblings: Siblings, reader: Reader | None) -> None:
         self._siblings, self._reader = siblings, reader
         self.rivals = functools.cache(self._rivals)
-        self._openings = functools.cache(_openings)
 
-    def choose(self, answer: Mention, question: str, most: int = MAX_WRONG_ANSWERS) -> list[str]:
+    def choose(self, answer: Mention, question: str, most: int = MAX_WRONG_ANSWERS) -> list[Rival]:
         """The best that the document does not give as right for this question, or claim."""
         asked = content_words(question) - content_words(answer.text)
-        chosen: list[str] = []
-        for text, phrase in self.rivals(answer):
-            words = content_words(text)
-            is_like_another = any(_is_within(text, other) for other in chosen)
-            if (phrase and words <= asked) or is_like_another:
+        chosen: list[Rival] = []
+        for rival in self.rivals(answer):
+            text, phrase, _ = rival
+            is_like_another = any(_is_within(text, other.text) for other in chosen)
+            if (phrase and content_words(text) <= asked) or is_like_another:
                 continue
             if not (phrase and self._may_be_right(answer, phrase, question, asked)):
-                chosen.append(text)
+                chosen.append(rival)
             if len(chosen) == most:
                 break
         return chosen
 
-    def _rivals(self, answer: Mention) -> list[tuple[str, Phrase | None]]:
-        """What could stand in the answer's place whatever the question is, the best first."""
+    def _rivals(self, answer: Mention) -> list[Rival]:
+        """Those that suit it whatever the question is, the best first."""
         if not answer.key:
             return []
         form = form_of(answer)
@@ -75,35 +85,33 @@ class WrongAnswers:
             return []  # A clause that happens to hold a number.
         if form in NUMERIC_FORMS and (numbers := nearby_numbers(answer.text, form)):
             stated = set(re.findall(r"\d[\d,.]*\d|\d", answer.statement.text))
-            return [(text, None) for text in numbers if stated.isdisjoint(text.split())]
+            return [
+                Rival(text, None, _MERIT_OF_A_NUMBER)
+                for text in numbers
+                if stated.isdisjoint(text.split())
+                and not self._siblings.material.mentions(key_of(text))
+            ]
         if len(answer.span) > _LONGEST_ANSWER or form == "action":
             return []
         own = self._siblings.phrase_at(answer)
         beside = {at.key for run in lists(answer.statement) if _holds(run, answer) for at in run}
-        found: list[tuple[str, Phrase | None]] = []
+        found = []
         alike = (
             other
             for chance, other in self._siblings.ranked(own)
             if chance >= _LEAST_CHANCE
             and (other.form == "name") == (form == "name")
             and _is_a_thing(other)
-            and self._is_plausible(own, other, chance)
         )
         for other in itertools.islice(alike, _MOST_RIVALS):
-            if other.key in beside or _are_related(own, other):
+            text = self._in_form(other, form, answer)
+            if not text or other.key in beside or _is_within(text, answer.text):
                 continue
-            if (text := self._in_form(other, form, answer)) and not _is_within(text, answer.text):
-                found.append((text, other))
-        return found
-
-    def _is_plausible(self, own: Phrase, other: Phrase, chance: float) -> bool:
-        """Names are told apart by their questions. In a story, only people have siblings."""
-        if self._siblings.material.is_story:
-            return other.form == "name" and _acts(own) and _acts(other)
-        if other.form == "name":
-            return _is_abbreviation(own) == _is_abbreviation(other)
-        is_likely = chance >= 10 * _LEAST_CHANCE
-        return is_likely and self._siblings.plausibility(own, other, chance) >= _LEAST_PLAUSIBILITY
+            judged = chances("wrong answer", wrong_answer_traits(self._siblings, own, other))
+            merit = judged["plausible"] - _COST_OF_RIGHT * judged["also right"]
+            if merit >= _LEAST_MERIT and not _are_related(own, other):
+                found.append(Rival(text, other, merit))
+        return sorted(found, key=lambda rival: -rival.merit)
 
     def _in_form(self, other: Phrase, form: str, answer: Mention) -> str | None:
         """The phrase as it would be written in the answer's place."""
@@ -113,12 +121,6 @@ class WrongAnswers:
             is_countable = form == "noun" or any(map(_is_counted, other.places))
             is_sure = is_noun and is_countable and not self._siblings.material.is_story
             return inflected(other.places[0].text, form) if is_sure else None
-        is_named = form == "name" and answer.key[-1] != other.key[-1]
-        if is_named or self._siblings.material.is_story:
-            mine, theirs = self._openings(answer), self._openings(same)
-            # The Bhattacharyya coefficient: how alike the questions for the two would open.
-            if mine is None or theirs is None or np.sqrt(mine * theirs).sum() < _LEAST_KINSHIP:
-                return None
         return _with_article(same) if answer.text.split()[0].lower() in _OWNERS else same.text
 
     def _may_be_right(
@@ -155,21 +157,6 @@ def _is_a_thing(phrase: Phrase) -> bool:
     return is_key or (len(tags) <= _LONGEST_ANSWER and not is_passing)
 
 
-def _is_abbreviation(phrase: Phrase) -> bool:
-    return bool(re.fullmatch(r"[A-Z][a-z]?[A-Z\d][A-Z\d]*s?", phrase.places[0].text))
-
-
-def _acts(phrase: Phrase) -> bool:
-    """Whether it does or says things, as a story's people do and its places do not."""
-    acting = sum(
-        at.statement.parsed.tag(at.span.stop) in ("VBD", "MD")
-        or at.statement.parsed.word(at.span.stop) == "'s"
-        or "said" in at.statement.parsed.lower[max(0, at.span.start - 2) : at.span.start]
-        for at in phrase.places
-    )
-    return acting > max(1, len(phrase.places) / 4)
-
-
 def _with_article(mention: Mention) -> str:
     before = mention.statement.parsed.word(mention.span.start - 1)
     has_own = mention.text.split()[0].lower() in _OWNERS
@@ -185,10 +172,18 @@ def _holds(members: list[Mention], answer: Mention) -> bool:
 
 
 def _is_within(one: str, other: str) -> bool:
-    """Whether either is a broader term for the other, or its abbreviation."""
+    """Whether either is a broader term for the other, its abbreviation, or another form of it."""
     first, second = set(key_of(one)), set(key_of(other))
+    alike = len(os.path.commonprefix([one.lower(), other.lower()]))
+    is_variant = content_words(one) == content_words(other) != frozenset() or (
+        one.isalpha() and other.isalpha() and alike >= max(5, 0.75 * min(len(one), len(other)))
+    )
     return (
-        first <= second or second <= first or _abbreviates(one, other) or _abbreviates(other, one)
+        is_variant
+        or first <= second
+        or second <= first
+        or _abbreviates(one, other)
+        or _abbreviates(other, one)
     )
 
 
@@ -218,11 +213,3 @@ def _words_between(first: Phrase, second: Phrase) -> Iterator[str]:
         if (other := later.get(mention.statement)) and mention.span.stop <= other.span.start:
             between = " ".join(mention.statement.parsed.lower[mention.span.stop : other.span.start])
             yield re.sub(r"\( [^()]* \) ?", "", between)
-
-
-def _openings(mention: Mention) -> np.ndarray | None:
-    """How the answer finder expects its question to open: with "who", "where" and so on."""
-    passage, (start, end) = mention.statement.passage, mention.bounds
-    text = mention.statement.document[passage.start : passage.end]
-    found = shipped_finder().describe(text, start - passage.start, end - passage.start)
-    return found.openings if found else None

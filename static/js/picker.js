@@ -25,10 +25,6 @@ class ModelPicker extends EventTarget {
     return this.listing.models.filter(({ role }) => role === "generator");
   }
 
-  get hasReader() {
-    return this.listing.models.some(({ name, ready }) => name === "reader" && ready);
-  }
-
   get name() {
     return this.#select.value || undefined;
   }

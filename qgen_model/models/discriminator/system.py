@@ -24,7 +24,7 @@ class DiscriminatorSystem(System[Recipe, "Discriminator"]):
     role = DISCRIMINATOR
     recipe_type = Recipe
 
-    def backbone(self, recipe: Recipe) -> Backbone:
+    def backbone(self, recipe: Recipe) -> Backbone | None:
         return recipe.backbone
 
     def load(self, folder: Path) -> "Discriminator":

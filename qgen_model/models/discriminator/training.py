@@ -4,6 +4,7 @@ import json
 import logging
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import keras
 import numpy as np
@@ -13,7 +14,6 @@ from qgen_model.core import folder as folders
 from qgen_model.core.errors import InputError
 from qgen_model.core.files import write_file
 from qgen_model.data.batches import read_pairs, shuffled_batches
-from qgen_model.data.vocabulary import Arrays
 from qgen_model.datasets.examples import Example, load_split, sample
 from qgen_model.decoding.batched import BatchedSearch
 from qgen_model.layers.weights import set_weights
@@ -36,7 +36,7 @@ _SEARCHES_AT_ONCE = 32
 _SAVE_EVERY = 8 * _SEARCHES_AT_ONCE
 
 
-def labelled_batch(discriminator: Discriminator, labelled: Sequence[Labelled]) -> Arrays:
+def labelled_batch(discriminator: Discriminator, labelled: Sequence[Labelled]) -> dict[str, Any]:
     cases, human = zip(*labelled, strict=True)
     return discriminator.batch(cases) | {"human": np.array(human)}
 
@@ -66,7 +66,7 @@ def train(recipe: Recipe, run: Run) -> None:
 
     folders.write_recipe(run.out, recipe)
     task = Task(
-        loss=discriminator.network.cross_entropy,
+        loss=discriminator.cross_entropy,
         examples=len(labelled),
         batches=lambda step: (
             labelled_batch(discriminator, [each for index in indices for each in pairs[index]])

@@ -102,15 +102,18 @@ class QaNet:
             for index in range(options.blocks)
         ]
 
-    def encode(self, passage: Tensors, question: Tensors, training: bool = False) -> list[Tensor]:
-        """The passage's states `[B, N, H]` after each of the model encoder's three runs."""
+    def encode(
+        self, passage: Tensors, question: Tensors, training: bool = False
+    ) -> tuple[Tensor, list[Tensor]]:
+        """The question's states, and the passage's after each of the model encoder's three runs."""
         ops = self._ops
         vectors = self._vectors(passage), self._vectors(question)
         passage_units, question_units = (normalise(ops, each) for each in vectors)
         cosines = ops.matmul(passage_units, ops.swapaxes(question_units, 1, 2)) / DIMENSIONS
+        asked = self._embed(question, vectors[1], ops.max(cosines, 1), training)
         states = self._attend(
             self._embed(passage, vectors[0], ops.max(cosines, 2), training),
-            self._embed(question, vectors[1], ops.max(cosines, 1), training),
+            asked,
             cosines,
             mask_bias(ops, passage["mask"])[:, None],
             mask_bias(ops, question["mask"])[:, None],
@@ -121,7 +124,7 @@ class QaNet:
             for block, bias in zip(self._model_encoder, biases, strict=True):
                 states = block.encode(states, passage, bias, training)
             runs.append(normalise(ops, states))
-        return runs
+        return asked, runs
 
     def _vectors(self, text: Tensors) -> Tensor:
         ops, pieces = self._ops, text["pieces"]
@@ -173,7 +176,7 @@ class QaNetSpans:
     def logits(self, passage: Tensors, question: Tensors, training: bool = False) -> Tensor:
         """`[B, N, 2]`."""
         ops = self._ops
-        first, second, third = self._qanet.encode(passage, question, training)
+        _, (first, second, third) = self._qanet.encode(passage, question, training)
         starts = self._start(ops.concatenate([first, second], -1))
         ends = self._end(ops.concatenate([first, third], -1))
         return ops.concatenate([starts, ends], -1) + mask_bias(ops, passage["mask"])[..., None]

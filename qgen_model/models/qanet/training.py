@@ -1,4 +1,4 @@
-"""Training QANet: one softmax over a passage's words for the answer's start, and one for its end."""
+"""Training QANet: a softmax over the words for the answer's start, and one for its end."""
 
 import functools
 import logging

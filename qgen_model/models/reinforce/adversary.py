@@ -23,7 +23,7 @@ class Adversary:
         steady = read_recipe(folder, Recipe).training.model_copy(
             update={"decay": False, "warmup_steps": 0}
         )
-        self.learner = Learner(network, network.cross_entropy, steady, steps=1)
+        self.learner = Learner(network, self.discriminator.cross_entropy, steady, steps=1)
 
     def learn(self, generated: Sequence[Case], random: np.random.Generator) -> None:
         """One step: half of the answers bring the generated question, and the rest a person's."""

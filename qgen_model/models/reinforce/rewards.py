@@ -13,6 +13,7 @@ from qgen_model.models.discriminator.scoring import Case
 from qgen_model.models.language_model.scoring import LanguageModel
 from qgen_model.models.reader.system import load_float
 from qgen_model.models.reading import load_reader
+from qgen_model.models.recipes import recipe_of
 
 Score = Callable[[Sequence[Case]], np.ndarray]
 """A number for each question. Higher is better."""
@@ -70,7 +71,7 @@ def negative_perplexity(folder: Path) -> Score:
 
 def reader_f1(folder: Path) -> Score:
     """Answerability (section 5.1.2): the F1 of the reader's answer against the wanted one."""
-    if STATIC_SHAPES:
+    if STATIC_SHAPES and recipe_of(folder).system == "reader":
         reader = load_float(folder)
     else:
         with terminal_progress() as progress:

@@ -1,13 +1,13 @@
 """Fill in the blank, from a sentence that stands alone and holds the answer once."""
 
-from qgen_model.quiz.gaps import gap_soundness, with_gap_filled
+from qgen_model.quiz.gaps import with_gap_filled
 from qgen_model.quiz.questions import BLANK, QuizQuestion
 from qgen_model.quiz.targets import Target
 from qgen_model.quiz.workshop import Workshop
 
 
 def make(target: Target, workshop: Workshop) -> QuizQuestion | None:
-    if not (score := gap_soundness(target, workshop.material.is_story)):
+    if not (score := workshop.gap_score(target)):
         return None
     text = with_gap_filled(target.mention, BLANK)
     return target.unasked().model_copy(update={"kind": "blank", "question": text, "score": score})

@@ -1,11 +1,14 @@
 """A question with its right answer among wrong ones."""
 
+from statistics import fmean
+
 from qgen_model.quiz.questions import MAX_WRONG_ANSWERS, QuizQuestion
 from qgen_model.quiz.targets import Target
 from qgen_model.quiz.workshop import Workshop
 from qgen_model.quiz.wrong_answers import FEWEST_WRONG_ANSWERS, cased_like
 
-_COST_OF_FEWER = 0.85
+_COST_OF_FEWER = 0.92
+_FULL_MERIT = 0.75
 
 
 def make(target: Target, workshop: Workshop) -> QuizQuestion | None:
@@ -16,7 +19,8 @@ def make(target: Target, workshop: Workshop) -> QuizQuestion | None:
     wrong = workshop.wrong.choose(target.mention, item.question)
     if len(wrong) < FEWEST_WRONG_ANSWERS:
         return None
-    score = (item.score or 0) * _COST_OF_FEWER ** (MAX_WRONG_ANSWERS - len(wrong))
+    merit = min(1, fmean(each.merit for each in wrong) / _FULL_MERIT) ** 0.5
+    score = (item.score or 0) * merit * _COST_OF_FEWER ** (MAX_WRONG_ANSWERS - len(wrong))
     return item.changed(
-        wrong_answers=[cased_like(text, target.mention) for text in wrong], score=score
+        wrong_answers=[cased_like(each.text, target.mention) for each in wrong], score=score
     )

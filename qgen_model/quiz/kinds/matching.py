@@ -2,13 +2,14 @@
 
 from qgen_model.quiz.questions import FEWEST_PAIRS, Pair, QuizQuestion, matched
 from qgen_model.quiz.targets import Target
-from qgen_model.quiz.terms import KEY_TERM_WORTH, Term
-from qgen_model.quiz.workshop import Workshop
+from qgen_model.quiz.terms import CHOSEN_WORTH, KEY_TERM_WORTH, Term
+from qgen_model.quiz.workshop import Workshop, definition_score
 from qgen_model.text.stems import content_words
 
 _PAIRS = 4
 _LONGEST_DEFINITION_WORDS = 26
 _MOST_SHARED_WORDS = 0.7
+_LEAST_DEFINITION_SCORE = 0.5
 
 
 def make(target: Target, workshop: Workshop) -> QuizQuestion | None:
@@ -27,13 +28,24 @@ def make(target: Target, workshop: Workshop) -> QuizQuestion | None:
         return None
     pairs = sorted(map(_pair, chosen), key=lambda pair: pair.place)
     fields = {"question": "Match each term to its definition.", "answer": matched(pairs)}
-    own = {"kind": "matching", "pairs": pairs, "other_answers": [], "score": 0.9}
+    own = {
+        "kind": "matching",
+        "pairs": pairs,
+        "other_answers": [],
+        "score": min(map(_score, chosen)) ** 0.5,
+    }
     return target.unasked().model_copy(update=fields | own)
 
 
 def _can_pair(term: Term) -> bool:
     words = (term.definition or "").split()
-    return term.worth >= KEY_TERM_WORTH and 0 < len(words) <= _LONGEST_DEFINITION_WORDS
+    if term.worth < KEY_TERM_WORTH or not 0 < len(words) <= _LONGEST_DEFINITION_WORDS:
+        return False
+    return term.worth >= CHOSEN_WORTH or _score(term) >= _LEAST_DEFINITION_SCORE
+
+
+def _score(term: Term) -> float:
+    return definition_score(term, term.places[0], term.definition or "")
 
 
 def _are_confusable(one: Term, other: Term) -> bool:

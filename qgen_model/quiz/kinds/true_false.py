@@ -19,7 +19,7 @@ def make(target: Target, workshop: Workshop) -> QuizQuestion | None:
     """Both answers come from sentences that allow either, so a claim's look does not tell."""
     mention = target.mention
     is_story = workshop.material.is_story
-    if (score := gap_soundness(target, is_story)) < _LEAST_SOUNDNESS / (1 + target.is_chosen):
+    if gap_soundness(target, is_story) < _LEAST_SOUNDNESS / (1 + target.is_chosen):
         return None
     if is_story and not _GENDERED.isdisjoint(mention.statement.parsed.lower):
         return None  # Another person would not fit the pronoun.
@@ -32,10 +32,11 @@ def make(target: Target, workshop: Workshop) -> QuizQuestion | None:
     lead = answers.count(TRUE) - answers.count(FALSE)
     is_true = lead < 0 if lead else bool(zlib.crc32(true.encode()) % 2)
     fields = {
-        "question": true if is_true else with_gap_filled(mention, wrong[0]),
+        "question": true if is_true else with_gap_filled(mention, wrong[0].text),
         "answer": TRUE if is_true else FALSE,
         "correction": None if is_true else true,
     }
+    score = workshop.gap_score(target) * min(1, 0.4 + wrong[0].merit)
     own = {"kind": "true-false", "other_answers": [], "score": score}
     return target.unasked().model_copy(update=fields | own)
 

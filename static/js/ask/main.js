@@ -45,7 +45,7 @@ function requestFor({ start, end }, firstWord) {
     answer_end: end,
     model: picker.name,
     prefix: firstWord,
-    rerank: rerank.checked && picker.hasReader,
+    rerank: rerank.checked,
   };
 }
 
@@ -141,12 +141,6 @@ async function addToQuiz() {
   }
 }
 
-function showReader() {
-  rerank.disabled = !picker.hasReader;
-  rerank.checked = picker.hasReader && recall("rerank") === true;
-  showVerdict(panel.shown, picker.hasReader);
-}
-
 surface.addEventListener("select", ({ detail: span }) => {
   const isWhole = span.start === 0 && span.end === surface.offsets.length;
   if (!isWhole || span.end <= LONGEST_WHOLE_ANSWER) choose(span);
@@ -170,7 +164,7 @@ draft.addEventListener("unsaved", () => {
 panel.addEventListener("wording", () => {
   fill(byId("quiz-status"));
   byId("add-to-quiz").ariaDisabled = false;
-  showVerdict(panel.shown, picker.hasReader);
+  showVerdict(panel.shown);
 });
 panel.addEventListener("steer", ({ detail }) => steer(detail ?? undefined));
 picker.addEventListener("change", () => steer(undefined));
@@ -191,10 +185,10 @@ byId("add-to-quiz").addEventListener("click", addToQuiz);
 guessHeadings(surface);
 acceptFiles({ button: byId("upload"), surface, status, onText: (text) => replaceDraft({ text }) });
 
+rerank.checked = recall("rerank") === true;
 openDraft();
 await picker.ready;
-showReader();
 watchPreparation(byId("preparation"), async () => {
   await picker.refresh();
-  showReader();
+  showVerdict(panel.shown);
 });

@@ -2,6 +2,7 @@
 
 import { inspectUrl } from "../api.js";
 import { badge, fill, html, notice } from "../dom.js";
+import { readerName } from "../readers.js";
 import { editable, itemFields } from "./form.js";
 import { sourceSentence } from "./source.js";
 import { pick } from "./store.js";
@@ -11,12 +12,12 @@ const KINDS = { blank: "Fill in the blank", "true-false": "True or false", match
 export const isQuestion = ({ kind }) => !(kind in KINDS);
 
 /** The reader knows whether it finds the answer, and not whether the question is true. */
-function verdict({ kind, found, reading, is_located: isLocated }) {
+function verdict({ kind, found, reading, reader, is_located: isLocated }) {
   if (!isLocated) return badge("warning", "This answer is not marked in the text");
   if (kind in KINDS) return badge("neutral", KINDS[kind]);
   if (found === null) return badge("neutral", "Unchecked");
-  if (found) return badge("good", "The reader finds this answer");
-  return badge("warning", `The reader answers “${reading}”`);
+  if (found) return badge("good", `${readerName(reader)} finds this answer`);
+  return badge("warning", `${readerName(reader)} answers “${reading}”`);
 }
 
 function answers({ answer, choices, pairs }) {

@@ -82,9 +82,11 @@ function* notes({ job, questions }) {
     yield notice("neutral", `This text gave ${found} that you asked for.`);
   }
   if (questions.some((item) => isQuestion(item) && item.found === null)) {
-    const models = html("a", { href: url("/models") }, "Get the reader");
-    const message = "Unchecked questions have not been tried on the reader, so read them with care. ";
-    yield notice("warning", message, models, " to have new ones checked.");
+    yield notice("warning", "Unchecked questions have not been tried on a reader, so read them with care.");
+  }
+  if (questions.some((item) => item.reader === "qanet")) {
+    const better = html("a", { href: url("/models#model-reader") }, "The larger reader");
+    yield notice("neutral", "QANet, a small reader, checked these questions. ", better, " makes fewer mistakes.");
   }
   if (!questions.length && !isActive(job)) {
     const advice = editable && "Select an answer in the document, or write more questions.";

@@ -79,9 +79,9 @@ def chain(words):
     return {" ".join(words[:at]): {word: 1} for at, word in enumerate(words)}
 
 
-def scripted(script, answer="1921", pieces=None, copying=None, own_beam=5, kind=Script):
+def scripted(script, answer="1921", pieces=None, copying=None, own_beam=5, kind=Script, bans=True):
     vocabulary = Vocabulary(pieces or {})
-    search = {"beam_size": own_beam}
+    search = {"beam_size": own_beam, "bans": bans}
     recipe = GeneratorRecipe(system="scripted", copying=copying or {}, search=search)
     decoder = NeuralModel(kind(vocabulary, script), Symbols(vocabulary, recipe.copying), recipe)
     start = DOCUMENT.index(answer)
@@ -198,6 +198,17 @@ def test_a_banned_word_gives_way_and_the_tree_says_why(before, tempting, answer,
     banned = max((node for node in written.beam if node.fate == "banned"), key=lambda n: n.prob)
     assert reason in banned.reason
     assert [node.question for node in written.beam if node.fate == "finished"] == [0]
+
+
+def test_with_the_thesiss_bans_only_the_unknown_word_and_the_users_own_are_kept_out():
+    def ask(script, **changes):
+        decoder, passage = scripted(script, bans=False)
+        return decoder.write(passage, Options(changes=changes)).questions[0].text
+
+    assert ask(chain("who built built zorg )")) == "Who built built zorg)?"
+    script = chain("who built") | {"who built": {"<unknown>": 0.6, 1: 0.3, "it": 0.1}}
+    assert ask(script) == "Who built 1921?"
+    assert ask(script, banned=[1]) == "Who built it?"
 
 
 def test_a_network_that_never_stops_is_made_to_ask():

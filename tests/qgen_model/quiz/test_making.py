@@ -311,6 +311,19 @@ def test_what_the_document_makes_right_too_is_no_wrong_answer(sentence):
     assert "Exudation" not in wrong(sentence)
 
 
+def test_another_form_of_the_answer_is_no_wrong_answer():
+    text = LESSON.replace("Suppose", "Transpiring is the rise of sap through a stem.\n\nSuppose")
+    wrong = wrong_for(text, "Transpiration", "What is the loss of vapour through a leaf's pores?")
+    assert wrong
+    assert "Transpiring" not in wrong
+
+
+def test_a_number_that_the_document_gives_elsewhere_is_no_wrong_answer():
+    text = "The first troll had three heads.\n\nThe next had four heads, and the last five heads."
+    wrong = wrong_for(text, "three heads", "What did a troll have?")
+    assert sorted(wrong) == ["six heads", "two heads"]
+
+
 def test_a_wrong_answer_that_the_reader_would_give_is_left_out():
     asked = (LESSON, "hypotonic solution", "Which fluid has less salt than a cell?")
     assert "hypertonic solution" in wrong_for(*asked, Reader())

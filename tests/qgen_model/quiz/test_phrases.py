@@ -60,6 +60,10 @@ def test_an_answer_is_a_whole_phrase(text, phrase):
         ("This fan of river mud is called a ‹delta›.", None),
         ("A ‹delta› is an important home for wading birds.", None),
         ("In a ‹delta›, the slow river drops its mud.", None),
+        ("- ‹Dredging›: Modern barges can clear a whole harbour mouth in days.", None),
+        ("The skin of a grain is called the bran, the seedling is called the ‹germ›.", None),
+        ("The flow was measured by ‹dye tracing› (Lund Berg Holm 1994).", None),
+        ("The mud is called ‹alluvium›, a term coined by Roman land surveyors.", None),
     ],
 )
 def test_a_definition_stands_alone(text, definition):

@@ -90,6 +90,8 @@ def test_a_written_question_is_put_to_the_text_with_its_digest(data, monkeypatch
     monkeypatch.setattr(written.resources, "files", lambda name: data / "own")
     assert [each.answer for each in written.written_examples("train", [STORY])] == ["barley"]
     assert taken(data, 2, written=1) == ["What did the miller give the goose?"] * 2
+    with pytest.raises(InputError, match="No question of written"):
+        taken(data, 2, written=1, written_about=["squad", "textbooks"])
 
 
 def test_a_missing_or_damaged_textbook_is_named(data):

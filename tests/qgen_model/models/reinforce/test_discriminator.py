@@ -6,17 +6,20 @@ from safetensors.numpy import load_file
 from scipy.stats import mannwhitneyu
 
 from qgen_model.core.errors import InputError, ModelError
-from qgen_model.core.folder import read_card
+from qgen_model.core.folder import PRETRAINED, read_card, read_weights
+from qgen_model.core.recipe import read_options
 from qgen_model.datasets.examples import Example, load_split
 from qgen_model.evaluation import judges
 from qgen_model.evaluation.outputs import Outputs
 from qgen_model.evaluation.scores import evaluate
+from qgen_model.layers.weights import get_weights
 from qgen_model.models import helpers
 from qgen_model.models.discriminator import loading
-from qgen_model.models.discriminator.network import ANSWER, CONTEXT, CONTINUING, NEW, SHARED
+from qgen_model.models.discriminator.on_bert import ANSWER, CONTEXT, CONTINUING, NEW, SHARED
 from qgen_model.models.discriminator.system import DISCRIMINATOR
 from qgen_model.models.discriminator.training import roc_curve
-from qgen_model.models.recipes import load_recipe
+from qgen_model.models.recipes import load_recipe, parse_recipe
+from qgen_model.models.train import train
 from qgen_model.training.run import Run
 
 EXAMPLE = Example("1", "", "The king built the wall in 1821.", "", 27, 31)
@@ -121,3 +124,38 @@ def test_the_area_under_the_curve_is_the_chance_of_ranking_a_pair_rightly():
     assert curve[[0, -1], 1:].tolist() == [[0, 0], [1, 1]]
     expected = mannwhitneyu(human, generated).statistic / (30 * 20)
     assert np.trapezoid(curve[:, 2], curve[:, 1]) == pytest.approx(expected)
+
+
+def on_qanet(**options):
+    return parse_recipe(read_options("discriminator-qanet") | options, "test")
+
+
+@pytest.mark.slow
+def test_on_qanet_it_learns_what_only_people_ask(generator, data, tmp_path):
+    recipe = on_qanet(
+        generator=str(generator),
+        answers=48,
+        qanet={"units": 16, "embedding_convolutions": 1, "blocks": 1, "convolutions": 0},
+        network={"start": "random", "pieces": 16},
+        training={"epochs": 20, "batch_size": 32, "learning_rate": 0.01, "dev_examples": 36},
+    )
+    train(recipe, Run(data, tmp_path))
+    (scores,) = read_card(tmp_path).scores.values()
+    assert scores["accuracy"] > 70
+
+    forms = ["When did the king build it?", "when did the  KING build it ."]
+    cases = [(EXAMPLE, form) for form in [*forms, "", "what " * 500]]
+    first, second, *others = loading.load(tmp_path).probabilities(cases)
+    assert first == pytest.approx(second)
+    assert np.isfinite(others).all()
+
+
+def test_on_qanet_it_starts_from_the_shipped_readers_weights_or_says_why_not():
+    reader, name = read_weights(PRETRAINED / "qanet"), "fuse.0"
+    assert (get_weights(loading.build(on_qanet()).network)[name] == reader[name]).all()
+    random = loading.build(on_qanet(network={"start": "random"}))
+    assert (get_weights(random.network)[name] != reader[name]).any()
+    with pytest.raises(InputError, match="not a QANet of the size"):
+        loading.build(on_qanet(qanet={"units": 8, "blocks": 1}))
+    with pytest.raises(InputError, match="either"):
+        on_qanet(qanet=None)
