@@ -7,11 +7,13 @@ import numpy as np
 
 from qgen_model.layers.attention import BahdanauAttention, DotAttention
 from qgen_model.layers.copy_head import ConditionEncoder, ContinuationBonus
-from qgen_model.layers.kit import Kit
+from qgen_model.layers.kit import Dense, Kit
 from qgen_model.layers.network import Tensor, Tensors
 from qgen_model.layers.pointer_switch import PointerSwitch
 from qgen_model.layers.pooling import mask_bias, masked_mean
 from qgen_model.models.lstm.recipe import Recipe
+
+_TIED_SCALE = 0.5
 
 
 class WordEmbedding:
@@ -30,6 +32,21 @@ class WordEmbedding:
         counts = ops.sum(ops.cast(words["pieces"] > 0, "float32"), -1, keepdims=True)
         pieces = ops.take(self._frozen, words["pieces"], axis=0)
         return vectors + ops.sum(pieces, -2) / ops.maximum(counts, 1)
+
+    def as_output(self, kit: Kit, name: str) -> Dense:
+        """Equation 3.9 with the trained vectors as its matrix.
+
+        Writing the word that it attends to is then learnt once, and not anew for each word.
+        """
+        ops, (size, width) = self._ops, self._listed.shape
+        bias = kit.weight(f"{name}.bias", (size,), "zeros")
+
+        def score(outputs: Tensor) -> Tensor:
+            rows = ops.reshape(outputs, (-1, width)) * _TIED_SCALE
+            scores = ops.matmul(rows, ops.swapaxes(self._listed, 0, 1)) + bias
+            return ops.reshape(scores, (*ops.shape(outputs)[:2], size))
+
+        return score
 
 
 class AceLstm:
@@ -66,14 +83,16 @@ class AceLstm:
 
         self.attention = scorer("attention")
         input_size = word_size + state_size * options.read_copied
-        if options.attention == "dot":
+        is_dot = options.attention == "dot"
+        self.decoder = kit.lstm("decoder", input_size + state_size * (not is_dot), units)
+        self.readout, output_size = None, units
+        if is_dot or options.attention_layer:
             output_size = options.readout_units
-            self.decoder = kit.lstm("decoder", input_size, units)
-            self.readout = kit.dense("readout", units + state_size, output_size, tanh=True)
+            self.readout = kit.dense("readout", units + state_size, output_size, tanh=is_dot)
+        if options.tied_output:
+            self.generator = self.embedding.as_output(kit, "generator")
         else:
-            output_size = units
-            self.decoder = kit.lstm("decoder", input_size + state_size, units)
-        self.generator = kit.dense("generator", output_size, shortlist_size)
+            self.generator = kit.dense("generator", output_size, shortlist_size)
 
         self.pointer = scorer("pointer") if options.pointer == "separate" else self.attention
         self.bonus = ContinuationBonus(kit) if options.continuation_bonus else None
@@ -138,7 +157,7 @@ class AceLstm:
                 queries = ops.concatenate([state["hidden"][:, None], queries[:, :-1]], 1)
         attention = ops.softmax(scores)
         features = ops.concatenate([outputs, ops.matmul(attention, memory["states"])], -1)
-        if self.options.attention == "dot":
+        if self.readout is not None:
             outputs = self.dropout(self.readout(features), training=training)
 
         listed = self.generator(outputs)

@@ -5,6 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from qgen_model.core.recipe import GeneratorRecipe, Section
+from qgen_model.data.vectors import DIMENSIONS
 
 
 class Words(Section):
@@ -33,6 +34,12 @@ class Network(Section):
         description="Which of Bahdanau's the pointer and switch take: those that fed this step, "
         "or those from the state after it, which know the last word.",
     )
+    attention_layer: bool = Field(
+        False,
+        description="With Bahdanau's attention, the shortlist is scored from a linear layer of "
+        "`readout_units` over the decoder's output and what it attends to.",
+    )
+    tied_output: bool = Field(False, description="A word's vector is also its output row.")
     pointer: Literal["shared", "separate"] = "shared"
     switch_units: int = Field(64, ge=1)
     capital_feature: bool = True
@@ -49,7 +56,15 @@ class Recipe(GeneratorRecipe):
     def _agree(self) -> Self:
         words, network, copying = self.words, self.network, self.copying
         uses_glove = "glove" in (words.shortlist, words.start_vectors)
+        has_readout = network.attention == "dot" or network.attention_layer
+        output_units = network.readout_units if has_readout else network.decoder_units
         contradictions = {
+            'network.attention_layer needs network.attention = "bahdanau"': (
+                network.attention_layer and network.attention == "dot"
+            ),
+            f'network.tied_output needs words.embed = "shortlist" and {DIMENSIONS} output units': (
+                network.tied_output and (words.embed == "all" or output_units != DIMENSIONS)
+            ),
             'words.shortlist = "glove" needs words.glove_file': (
                 words.shortlist == "glove" and not words.glove_file
             ),

@@ -25,6 +25,9 @@ VARIANTS = {
     "ace": {},
     "bahdanau": {"network": {"attention": "bahdanau"}},
     "newest": {"network": {"attention": "bahdanau", "alignments": "newest", "attention_units": 4}},
+    "thesis": {
+        "network": {"attention": "bahdanau", "alignments": "newest", "attention_layer": True}
+    },
     "mean": {"network": {"condition": "mean"}},
     "separate": {"network": {"pointer": "separate"}},
     "distinct": {"network": {"continuation_bonus": False}, "copying": {"distinct": True}},
