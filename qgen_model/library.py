@@ -146,7 +146,8 @@ def check_question(
     start, end, _ = place_answer(text, start, end, answer)
     _, whole, _ = select(text, start, end, Window())
     loaded = _reader(reader, download, progress or ignore)
-    return loaded.check(storable(text), question, whole.start, whole.end)
+    with one_blas_thread():
+        return loaded.check(storable(text), question, whole.start, whole.end)
 
 
 @checked

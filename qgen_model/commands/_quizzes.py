@@ -48,8 +48,10 @@ def load_writer(model: str) -> QuestionWriter:
             with terminal_progress() as progress:
                 prepare_model(BEST_READER, progress)
     except ModelError as error:
-        _tell(f"QANet will check the questions in the reader's place. {error}")
-    return QuestionWriter(generator, load_reader(ready_reader()))
+        _tell(str(error))
+    if (reader := ready_reader()) != BEST_READER:
+        _tell(f"QANet checks the questions. `qgen models get {BEST_READER}` gets a better reader.")
+    return QuestionWriter(generator, load_reader(reader))
 
 
 @dataclass

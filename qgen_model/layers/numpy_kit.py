@@ -12,10 +12,8 @@ from qgen_model.layers.numpy_ops import matmul
 class NumpyKit:
     """Raises KeyError or ValueError if the weights are another network's."""
 
-    ops: Ops = numpy_ops
-
-    def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
-        self._weights = weights
+    def __init__(self, weights: Mapping[str, np.ndarray], ops: Ops = numpy_ops) -> None:
+        self._weights, self.ops = weights, ops
 
     def weight(
         self, name: str, shape: tuple[int, ...], start: Start | np.ndarray = "glorot_uniform"
@@ -40,7 +38,7 @@ class NumpyKit:
         shift = self.weight(f"{name}.1", (units,)) if bias else 0
 
         def run(rows: np.ndarray) -> np.ndarray:
-            outputs = matmul(rows, kernel) + shift
+            outputs = self.ops.matmul(rows, kernel) + shift
             return np.tanh(outputs) if tanh else outputs
 
         return run

@@ -94,8 +94,8 @@ def test_the_page_opens_on_an_answered_example(page, assert_accessible):
     expect(surface(page)).to_have_value(EXAMPLES[0].text)
     expect(page.locator("#byline")).to_have_text("by ace")
     expect(page.locator(".surface .source")).to_have_count(1)
-    expect(page.locator("#verdict")).to_contain_text("Unchecked")
-    expect(page.get_by_label("Rank wordings by the reader")).to_be_disabled()
+    expect(page.locator("#verdict")).to_contain_text("QANet read it")
+    expect(page.get_by_label("Rank wordings by the reader")).to_be_enabled()
     assert_accessible(page)
 
     page.get_by_role("button", name=EXAMPLES[1].title).click()

@@ -58,7 +58,7 @@ def test_from_a_file_to_an_export(page, assert_accessible):
     page.wait_for_url(re.compile(r"/quiz/\w+$"), timeout=PATIENCE)
     page.reload()
     expect(cards(page)).to_have_count(3, timeout=PATIENCE)
-    expect(page.locator("#notes")).to_contain_text("Unchecked")
+    expect(page.locator("#notes")).to_contain_text("QANet")
     expect(page.get_by_role("progressbar")).to_have_count(0)
     expect(page.locator("#coverage")).to_contain_text("zebra: not in the text")
     page.get_by_role("link", name="Kahoot").click()

@@ -26,8 +26,6 @@ from qgen_model.models.reading import load_reader
 from qgen_model.quiz import suggestions
 from tests.qgen_model.tiny_backbones import write_distilbert, write_reader
 
-pytestmark = pytest.mark.filterwarnings("ignore:The questions will be unchecked")
-
 PAGE = (Path(__file__).parents[2] / "docs" / "library.md").read_text("utf-8")
 TEXT = "The <b>bridge</b> over the Wyre, designed by Zofia Krasnodębska, was finished in 1921."
 ROWS = [{"id": "a", "context": TEXT, "question": "When was it finished?", "answer": "1921"}]
@@ -71,8 +69,8 @@ def test_a_quiz_reports_progress_says_what_it_lacks_and_exports(ace, tmp_path):
             title="One",
             progress=lambda share, message: shares.append(share),
         )
-    assert shares == [0, 0.5] and {item.found for item in quiz.questions} == {None}
-    assert "unchecked" in str(caught[0].message) and "weir" in str(caught[1].message)
+    assert shares == [0, 0.5] and {item.reader for item in quiz.questions} == {"qanet"}
+    assert "weir" in str(caught[0].message)
     out = tmp_path / "rows.jsonl"
     assert quiz.export(out, "jsonl") == []
     for row in map(json.loads, out.read_text().splitlines()):

@@ -37,7 +37,8 @@ class Network(Section):
     attention_layer: bool = Field(
         False,
         description="With Bahdanau's attention, the shortlist is scored from a linear layer of "
-        "`readout_units` over the decoder's output and what it attends to.",
+        "`readout_units` over the decoder's output and what it attends to. Dot-product "
+        "attention always has such a layer.",
     )
     tied_output: bool = Field(False, description="A word's vector is also its output row.")
     pointer: Literal["shared", "separate"] = "shared"
@@ -59,9 +60,6 @@ class Recipe(GeneratorRecipe):
         has_readout = network.attention == "dot" or network.attention_layer
         output_units = network.readout_units if has_readout else network.decoder_units
         contradictions = {
-            'network.attention_layer needs network.attention = "bahdanau"': (
-                network.attention_layer and network.attention == "dot"
-            ),
             f'network.tied_output needs words.embed = "shortlist" and {DIMENSIONS} output units': (
                 network.tied_output and (words.embed == "all" or output_units != DIMENSIONS)
             ),

@@ -3,11 +3,13 @@
 import bisect
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
 from qgen_model.core.folder import read_recipe, read_weights, reading
 from qgen_model.data.vectors import WordVectors
+from qgen_model.layers import numpy_ops
 from qgen_model.layers.numpy_kit import NumpyKit
 from qgen_model.models.qanet.network import QaNetSpans
 from qgen_model.models.qanet.recipe import Recipe
@@ -20,6 +22,8 @@ from qgen_model.text.words import Word
 
 EXCERPT_WORDS = 256
 _OVERLAP = 64
+# All of a passage's words go through a layer at once, where BLAS is several times as quick.
+_OPS = SimpleNamespace(**vars(numpy_ops) | {"matmul": np.matmul})
 
 
 class QaNetReader(Reader):
@@ -30,7 +34,8 @@ class QaNetReader(Reader):
         self._vectors = WordVectors()
         options = read_recipe(folder, Recipe).network
         with reading(folder):
-            self._network = QaNetSpans(NumpyKit(read_weights(folder)), options, self._vectors.table)
+            kit = NumpyKit(read_weights(folder), _OPS)
+            self._network = QaNetSpans(kit, options, self._vectors.table)
 
     def answer_all(self, cases: Sequence[tuple[str, str, Bounds | None]]) -> list[Reading]:
         return [max(self._read(*case), key=lambda pair: pair[0])[1] for case in cases]

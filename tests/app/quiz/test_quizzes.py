@@ -66,11 +66,11 @@ def after_first_question(monkeypatch):
     return arrange
 
 
-def test_a_job_writes_unchecked_questions_without_the_reader(client, quiz):
+def test_a_job_writes_questions_that_qanet_checks_until_the_reader_is_ready(client, quiz):
     assert quiz["job"]["result"] == {"written": 3, "wanted": 3}
     for item in quiz["questions"]:
         assert DOCUMENT.startswith(item["answer"], item["offset"] + item["span"]["start"])
-        assert item["found"] is None
+        assert (item["found"], item["reader"]) == (True, "qanet")
     for path in ("/quiz", quiz["url"], f"{quiz['url']}/practice", f"{quiz['url']}/sheet"):
         page = client.get(path).text
         assert "Unit 1/2: &lt;b&gt;" in page

@@ -36,9 +36,9 @@ def quiz(source, out, format_name="squad", *options):
     )
 
 
-def test_a_file_gives_questions_with_true_offsets_and_says_that_they_are_unchecked(folder):
+def test_a_file_gives_questions_with_true_offsets_and_says_which_reader_checked(folder):
     result = quiz(folder / "a.txt", out := folder / "quiz.json")
-    assert "Wrote 2 unchecked questions" in result.stdout
+    assert "Wrote 2 questions" in result.stdout
     assert "qgen models get reader" in result.stderr
     [article] = json.loads(out.read_bytes())["data"]
     for paragraph in article["paragraphs"]:
@@ -74,7 +74,7 @@ def test_a_folder_streams_reports_a_bad_file_and_resumes(folder, monkeypatch):
     result = quiz(folder, out, "gift")
     assert made == ["a.txt", "more/c.TXT", "more/c.TXT"]
     assert "b.pdf: skipped. The file is damaged" in result.stderr
-    assert "4 unchecked questions from 2 of 3 files" in result.stdout
+    assert "4 questions from 2 of 3 files" in result.stdout
     assert out.read_text().count("[plain]") == 4
 
     (folder / "a.txt").write_text(EXAMPLES[1].text)

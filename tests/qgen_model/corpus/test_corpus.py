@@ -51,7 +51,7 @@ def rows(path):
 
 def test_each_question_has_its_chunks_id_and_true_offsets_in_jsonl_and_parquet(few, quiz):
     result = quiz("chunks.jsonl", "out.jsonl")
-    assert "5 unchecked questions from 5 of 6 chunks" in result.stdout
+    assert "5 questions from 5 of 6 chunks" in result.stdout
     assert "skipped: 1" in result.stdout and "line 7: skipped" in result.stderr
     written = rows("out.jsonl")
     assert [row["id"] for row in written] == [f"mill/{n}-q1" for n in (0, 1, 3, 4, 5)]

@@ -3,7 +3,9 @@
 import keras
 import numpy as np
 import pytest
+from scipy.special import expit, softmax
 
+from qgen_model.core.errors import InputError
 from qgen_model.core.options import Options, Window
 from qgen_model.data.batches import Batcher, encode_example
 from qgen_model.data.source import Source, Symbols
@@ -28,6 +30,7 @@ VARIANTS = {
     "thesis": {
         "network": {"attention": "bahdanau", "alignments": "newest", "attention_layer": True}
     },
+    "tied": {"network": {"readout_units": DIMENSIONS, "tied_output": True}},
     "mean": {"network": {"condition": "mean"}},
     "separate": {"network": {"pointer": "separate"}},
     "distinct": {"network": {"continuation_bonus": False}, "copying": {"distinct": True}},
@@ -39,7 +42,7 @@ class Model:
     def __init__(self, network=(), copying=()):
         keras.utils.set_random_seed(0)
         options = {"system": "lstm", "network": UNITS | dict(network), "copying": dict(copying)}
-        self.recipe = parse_recipe(options, "tiny")
+        self.recipe = parse_recipe(options | {"words": {"embed": "shortlist"}}, "tiny")
         start = np.random.default_rng(0).normal(size=(len(VOCABULARY.shortlist), DIMENSIONS)) / 5
         self.network = KerasLstm(self.recipe, start.astype(np.float32), None)
         self.symbols = Symbols(VOCABULARY, self.recipe.copying)
@@ -65,7 +68,7 @@ def test_padding_changes_no_result(variant):
     np.testing.assert_allclose(model.log_probs(SHORT, LONG)[0, : len(alone)], alone, atol=1e-5)
 
 
-@pytest.mark.parametrize("variant", ["ace", "bahdanau", "newest"])
+@pytest.mark.parametrize("variant", ["ace", "bahdanau", "newest", "thesis"])
 def test_steps_agree_with_training_and_share_the_pointer_with_attention(variant):
     model = Model(**VARIANTS[variant])
     question = model.scored()
@@ -74,7 +77,7 @@ def test_steps_agree_with_training_and_share_the_pointer_with_attention(variant)
         assert token.pointer == pytest.approx(token.attention, abs=1e-5)
 
 
-@pytest.mark.parametrize("variant", ["mean", "separate", "distinct"])
+@pytest.mark.parametrize("variant", ["mean", "separate", "distinct", "tied"])
 def test_every_variant_is_served_as_it_was_trained(variant):
     model = Model(**VARIANTS[variant])
     assert model.scored().log_prob == pytest.approx(model.log_probs(SHORT).sum(), abs=1e-4)
@@ -89,6 +92,45 @@ def test_only_the_newest_alignments_know_the_last_word(variant, knows):
         for each in (first, second)
     )
     assert np.allclose(one[0, 1], other[0, 1], atol=1e-7) != knows
+
+
+def test_the_thesiss_equations_by_hand_give_the_networks_first_step():
+    """Equations 3.3 to 3.10, from the encoder's states on."""
+    plain = {"read_copied": False, "continuation_bonus": False, "condition": "mean"}
+    model = Model(VARIANTS["thesis"]["network"] | plain)
+    batch, weights = model.batch(SHORT), get_weights(model.network)
+    memory, state = model.network.encode(batch["source"])
+    found = model.network.decode(memory, state, batch["feed"])[0]
+    states, word = np.asarray(memory["states"])[0], weights["embedding.listed"][0]
+
+    def dense(name, inputs):
+        return inputs @ weights[f"{name}.0"] + weights.get(f"{name}.1", 0)
+
+    def align(query):
+        hidden = np.tanh(dense("attention.query", query) + dense("attention.key", states))
+        return softmax(hidden @ weights["attention.direction"])
+
+    summary = dense("mix_condition", states[4]) + states.mean(0)
+    hidden, cell = np.split(np.tanh(dense("first_state", summary)), 2)
+    gates = np.r_[word, align(hidden) @ states] @ weights["decoder.0"]
+    write, keep, new, show = np.split(
+        gates + hidden @ weights["decoder.1"] + weights["decoder.2"], 4
+    )
+    output = expit(show) * np.tanh(expit(keep) * cell + expit(write) * np.tanh(new))
+    features = np.r_[output, align(output) @ states]
+    inner = np.tanh(dense("switch.1", np.tanh(dense("switch.0", np.r_[features, word]))))
+    switch = expit(dense("switch.2", inner))
+
+    listed = softmax(dense("generator", dense("readout", features)))
+    np.testing.assert_allclose(np.exp(found["generate"][0, 0]), switch * listed, atol=1e-5)
+    np.testing.assert_allclose(np.exp(found["copy"][0, 0]), (1 - switch) * align(output), atol=1e-5)
+
+
+def test_a_tied_output_has_no_matrix_of_its_own_and_needs_the_vectors_width():
+    names = get_weights(Model(**VARIANTS["tied"]).network)
+    assert [name for name in names if name.startswith("generator")] == ["generator.bias"]
+    with pytest.raises(InputError, match="200 output units"):
+        Model({"tied_output": True})
 
 
 def test_a_separate_pointer_differs_from_attention():
