@@ -3,7 +3,7 @@
     python -m benchmarks.judges [--write]
 
 `benchmarks/labels/` has a table for each judge: a row's document, its model label, and its traits
-as `qgen_model.quiz.traits` gives them. `--write` replaces `qgen_model/quiz/judges.json`.
+as `traits` and `soundness` in `qgen_model.quiz` give them. `--write` replaces `judges.json` there.
 """
 
 import csv
@@ -21,7 +21,7 @@ from tabulate import tabulate
 from qgen_model.quiz.judges import START, WEIGHTS_FILE
 
 TABLES = Path(__file__).with_name("labels")
-GOOD = ("unchanged", "plausible")
+GOOD = ("unchanged", "plausible", "good")
 PENALTY = 30.0
 FOLDS = 5
 

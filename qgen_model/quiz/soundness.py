@@ -6,10 +6,12 @@ that shows in the words.
 """
 
 import difflib
+import math
 import re
 
 import lemminflect
 
+from qgen_model.core.results import Question
 from qgen_model.models.rules.sentence import Sentence, is_auxiliary_word
 from qgen_model.quiz.filters import asks_for_nothing
 from qgen_model.quiz.questions import QuizQuestion
@@ -65,6 +67,26 @@ def soundness(item: QuizQuestion, before: str) -> float:
     borrowed = len(asked - rest - _ASKING_WORDS) - 2 * leans_on_earlier_text(source)
     splices = max(0, len(runs) - 1.5) + 2 * bool(_CALLED_MIDWAY.search(question))
     return float(fullness * coverage**0.4 * 0.8**splices * 0.9 ** max(0, borrowed))
+
+
+def question_traits(question: Question, sound: float) -> dict[str, float]:
+    """What the judge sees of a wording that has probabilities, and of its soundness."""
+    words = [token.text for token in question.tokens]
+    parsed, log_prob = Sentence(words, range(0)), question.log_prob or 0
+    unexplained = sum(  # "The city", and not "the city of" or "the city wall".
+        word == "the"
+        and parsed.tag(at + 1) in ("NN", "NNS")
+        and parsed.tag(at + 2) not in ("IN", "NN", "NNS", "WDT")
+        for at, word in enumerate(parsed.lower)
+    )
+    return {
+        "log-probability": log_prob,
+        "mean log-probability": log_prob / (len(words) + 1),
+        "words": math.log(len(words) or 1),
+        "soundness": sound,
+        "unexplained things": unexplained,
+        "commas": words.count(","),
+    }
 
 
 def _telling(words: list[str]) -> list[str]:

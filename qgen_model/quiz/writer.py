@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from scipy.special import expit
-
 from qgen_model.core.options import MAX_COUNT
 from qgen_model.core.results import Generation
 from qgen_model.models.reading import FOUND_F1, Reader, answer_f1
+from qgen_model.quiz.judges import Traits, chances
 from qgen_model.quiz.questions import QuizQuestion
-from qgen_model.quiz.soundness import soundness
+from qgen_model.quiz.soundness import question_traits, soundness
 
 if TYPE_CHECKING:
     from qgen_model.generator import QuestionGenerator
@@ -71,28 +70,26 @@ def _case(document: str, item: QuizQuestion) -> tuple[str, int, int]:
 
 
 def _wordings(item: QuizQuestion, text: str, generation: Generation) -> list[QuizQuestion]:
-    """Each is scored by its soundness, and by the mean probability of its words."""
+    """Each is scored by its soundness, and by the generator's own probabilities."""
     wordings = []
     for question in generation.questions:
         read = text[generation.source[0].start : generation.source[-1].end]
         wording = item.model_copy(update={"question": question.text, "model": generation.model})
-        fluency = math.exp((question.log_prob or 0) / (len(question.tokens) + 1))
         sound = soundness(wording, read)
-        is_rule = question.log_prob is None
-        wording.score = sound if is_rule else _usable_chance(sound, fluency)
+        is_judged = sound and question.log_prob is not None
+        wording.score = _good_chance(question_traits(question, sound)) if is_judged else sound
         wordings.append(wording)
     return wordings
 
 
-def _usable_chance(sound: float, fluency: float) -> float:
-    """A logistic regression on model-labelled questions by `ace-t5-large`.
+def _good_chance(traits: Traits) -> float:
+    """The judge knows the T5 models, and a weaker model is never that sure of its words.
 
-    A weaker model is never that sure of its words, so its questions are ranked by their soundness.
+    So such a model's questions are ranked by their soundness.
     """
-    if not (sound and fluency):
-        return 0
-    by_words = float(expit(2.1 + 10 * math.log(fluency) + 0.75 * sound))
-    return max(by_words, 0.45 * sound * min(1, fluency / 0.7) ** 0.7)
+    fluency = math.exp(traits["mean log-probability"])
+    by_soundness = 0.45 * traits["soundness"] * min(1, fluency / 0.7) ** 0.7
+    return float(max(chances("question", traits)["good"], by_soundness))
 
 
 def check(reader: Reader | None, item: QuizQuestion) -> QuizQuestion:
