@@ -76,13 +76,11 @@ def test_the_reader_checks_a_question_against_whole_words(app, client, asked):
     assert not client.post("/api/check", json=asked | {"question": "Who?"}).json["found"]
 
 
-@pytest.mark.parametrize(
-    "path, extra", [("/api/check", {"question": "When?"}), ("/api/generate", {"rerank": True})]
-)
-def test_without_the_reader_the_refusal_says_how_to_get_it(client, asked, path, extra):
-    response = client.post(path, json=asked | extra)
-    assert response.status_code == 503 and "Retry-After" not in response.headers
-    assert "qgen models get reader" in response.json["error"]["message"]
+def test_without_the_download_qanet_reads_and_is_named(client, asked):
+    verdict = client.post("/api/check", json=asked | {"question": "When was the ferry replaced?"}).json
+    assert (verdict["reader"], verdict["found"]) == ("qanet", True)
+    ranked = client.post("/api/generate", json=asked | {"rerank": True})
+    assert ranked.status_code == 200 and ranked.json["questions"]
 
 
 @pytest.mark.parametrize(
