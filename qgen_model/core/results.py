@@ -106,7 +106,8 @@ class BeamNode(BaseModel):
         description="What search takes off `log_prob` for words beside the answer that are lacking."
     )
     vagueness_cost: float = Field(
-        0, description="What it takes off for a pronoun that has nothing to refer to."
+        0,
+        description="What it takes off for a pronoun with nothing to refer to, or no question word.",
     )
     copy_share: float
     fate: Literal["kept", "pruned", "banned", "finished"]

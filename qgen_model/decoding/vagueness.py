@@ -1,4 +1,5 @@
-"""A cost for a pronoun or a "this" that has nothing in the question to refer to.
+"""A cost for a pronoun or a "this" that has nothing in the question to refer to, and for ending
+without a question word, which leaves open what is asked for.
 
 Like `focus`, it steers search and changes no probability.
 """
@@ -11,6 +12,10 @@ from qgen_model.text.references import leaning_word
 
 Words = tuple[tuple[str, ...], ...]
 
+_QUESTION_WORDS = frozenset(
+    {"what", "which", "who", "whom", "whose", "when", "where", "why", "how"}
+)
+
 
 def vagueness_cost(vocabulary: Vocabulary, weight: float) -> Callable[[Words], float]:
     """From the symbols of a hypothesis's words to its cost.
@@ -21,6 +26,8 @@ def vagueness_cost(vocabulary: Vocabulary, weight: float) -> Callable[[Words], f
     @functools.cache
     def cost(words: Words) -> float:
         texts = ["".join(map(vocabulary.letters, symbols)) for symbols in words]
-        return 0.0 if leaning_word([text for text in texts if text]) is None else weight
+        leans = leaning_word([text for text in texts if text]) is not None
+        asks_nothing = texts[-1:] == ["?"] and _QUESTION_WORDS.isdisjoint(map(str.lower, texts))
+        return weight * (leans + asks_nothing)
 
     return cost if weight else lambda words: 0.0

@@ -201,12 +201,20 @@ class Statement:
                 return True
             is_noun = parsed.tag(index).startswith("NN")
             has_noun |= is_noun
+            if word == "," and self._opens_with_place(index):
+                has_noun = False
             is_named = parsed.words[index][0].isupper() and parsed.tag(index - 1) not in (
                 "IN",
                 "DT",
             )
             has_name |= is_noun and (is_named or self._is_subject(index))
         return False
+
+    def _opens_with_place(self, comma: int) -> bool:
+        """In "On the skin, it spreads", the skin is not what spreads."""
+        parsed = self.parsed
+        is_phrase = parsed.tag(0) == "IN" and all(verb > comma for verb in parsed.verbs)
+        return is_phrase and parsed.word(comma + 1) in _THINGS
 
     def _is_subject(self, index: int) -> bool:
         following = self.parsed.word(index + 1)

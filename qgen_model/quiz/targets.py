@@ -23,6 +23,10 @@ _PLACES_PER_TERM = 3
 _FACTS_PER_PASSAGE = 12
 _LEAST_FACT_CHANCE = 0.01
 _WORKED_EXAMPLE = re.compile(r"(?i)\b(?:figure|table) \d\S* (?:shows|illustrates)|\bexample\b")
+_REST_OF_CITATION = re.compile(
+    r"(?:[A-Z]\S* (?:, )?(?:and |& )?){1,6}(?:et al ?\. )?\( \d{4} \) "
+    r"(?:found|showed|reported|noted|argued|suggest)"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,13 +130,21 @@ def _facts(material: Material) -> Iterator[Target]:
 
 
 def _fitness(mention: Mention) -> float:
-    """An example's made-up names and figures are not what a text teaches."""
+    """An example's made-up names and figures are not what a text teaches, nor are its sources."""
     statement = mention.statement
     before = statement.parsed.words[: mention.span.start]
     in_brackets = before.count("(") > before.count(")")
-    if statement.is_example or in_brackets or not statement.teaches:
+    if statement.is_example or in_brackets or not statement.teaches or _is_cited(mention):
         return 0.02
     return 0.4 if is_listed(statement, mention.span) else 1
+
+
+def _is_cited(mention: Mention) -> bool:
+    """As in "according to the Harbour Institute", and "Lund, Berg, and Holm (1998) found"."""
+    words, span = mention.statement.parsed.words, mention.span
+    before = [word for word in map(str.lower, words[: span.start]) if word not in ARTICLES]
+    is_source = before[-2:] == ["according", "to"]
+    return is_source or bool(_REST_OF_CITATION.match(" ".join(words[span.start :])))
 
 
 def _ends_phrase(statement: Statement, span: range) -> bool:

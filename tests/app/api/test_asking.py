@@ -77,7 +77,9 @@ def test_the_reader_checks_a_question_against_whole_words(app, client, asked):
 
 
 def test_without_the_download_qanet_reads_and_is_named(client, asked):
-    verdict = client.post("/api/check", json=asked | {"question": "When was the ferry replaced?"}).json
+    verdict = client.post(
+        "/api/check", json=asked | {"question": "When was the ferry replaced?"}
+    ).json
     assert (verdict["reader"], verdict["found"]) == ("qanet", True)
     ranked = client.post("/api/generate", json=asked | {"rerank": True})
     assert ranked.status_code == 200 and ranked.json["questions"]

@@ -147,6 +147,27 @@ def test_a_headline_and_the_numbers_of_a_list_give_no_answers():
     assert not answers & {"March", "two-year", "1", "2"}
 
 
+def test_the_sources_that_a_text_cites_are_no_answers():
+    text = (
+        "According to the Harbour Institute, the number of ferries fell sharply in the north. "
+        "In one study, Lund, Berg, and Holm (1998) found that bridges carry more goods than boats."
+    )
+    answers = " ".join(item.answer for item in make(f"{LESSON.split('## Ref')[0]}{text}", 40))
+    assert "osmosis" in answers and not re.search("Harbour|Lund|Berg|Holm", answers)
+
+
+@pytest.mark.parametrize(
+    "text, stands_alone",
+    [
+        ("On young leaves, it may appear as white patches called mildew spots.", False),
+        ("When a leaf dries, it closes the pores called stomata.", True),
+    ],
+)
+def test_a_pronoun_cannot_refer_to_the_place_that_opens_its_sentence(text, stands_alone):
+    maker = QuizMaker(describe(text), QuestionWriter(Generator(), None), 1)
+    assert maker.workshop.material.statements[0].stands_alone == stands_alone
+
+
 def test_a_document_without_sentences_is_refused():
     with pytest.raises(InputError, match="no sentences"):
         make("Contents\n\nRivers ........ 4\n\n12 | 14 | 16", 5)
