@@ -107,7 +107,7 @@ class BeamNode(BaseModel):
     )
     vagueness_cost: float = Field(
         0,
-        description="What it takes off for a pronoun with nothing to refer to, or no question word.",
+        description="What it takes off for a pronoun that refers to nothing, or no question word.",
     )
     copy_share: float
     fate: Literal["kept", "pruned", "banned", "finished"]

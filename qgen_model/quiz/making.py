@@ -25,8 +25,8 @@ from qgen_model.quiz.workshop import Workshop
 from qgen_model.quiz.writer import QuestionWriter
 
 _LEAST_WORTH = 0.08
-# The quiz is made in rounds, each with a lower bar for an answer's promise and an item's score. In a
-# round, a kind that has nothing above the bar gives its turns to the others.
+# The quiz is made in rounds, each with a lower bar for an answer's promise and an item's score. In
+# a round, a kind that has nothing above the bar gives its turns to the others.
 _BARS = (0.45, 0.3, 0.04)
 _LEAST_WORDING = 0.35
 _LEAST_QUESTION_SCORE = 0.06

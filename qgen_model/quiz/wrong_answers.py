@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-import os
+import operator
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -174,7 +174,8 @@ def _holds(members: list[Mention], answer: Mention) -> bool:
 def _is_within(one: str, other: str) -> bool:
     """Whether either is a broader term for the other, its abbreviation, or another form of it."""
     first, second = set(key_of(one)), set(key_of(other))
-    alike = len(os.path.commonprefix([one.lower(), other.lower()]))
+    letters = zip(one.lower(), other.lower(), strict=False)
+    alike = sum(itertools.takewhile(bool, itertools.starmap(operator.eq, letters)))
     is_variant = content_words(one) == content_words(other) != frozenset() or (
         one.isalpha() and other.isalpha() and alike >= max(5, 0.75 * min(len(one), len(other)))
     )

@@ -165,7 +165,7 @@ def test_the_ask_page_answers_meanwhile_then_moves_to_the_better_model_and_the_r
     verdict = page.locator("#verdict")
     expect(verdict).to_contain_text("Answering the question")
     reader.may_answer.set()
-    expect(verdict).to_have_text("Found another answer Sailors")
+    expect(verdict).to_have_text("Found another answer Sailors The reader read it.")
     assert_accessible(page)
 
     page.get_by_label("Rank wordings by the reader").check()

@@ -69,7 +69,7 @@ def test_a_quiz_reports_progress_says_what_it_lacks_and_exports(ace, tmp_path):
             title="One",
             progress=lambda share, message: shares.append(share),
         )
-    assert shares == [0, 0.5] and {item.reader for item in quiz.questions} == {"qanet"}
+    assert shares == [0, 0.5] and {item.reader for item in quiz.questions} == {"qanet", None}
     assert "weir" in str(caught[0].message)
     out = tmp_path / "rows.jsonl"
     assert quiz.export(out, "jsonl") == []
@@ -83,8 +83,9 @@ def test_a_quiz_reports_progress_says_what_it_lacks_and_exports(ace, tmp_path):
 
 
 def test_the_readers_check_gets_its_model_only_when_asked(tmp_path):
+    assert check_question(TEXT, "When?", answer="1921").reader == "qanet"
     with pytest.raises(ModelError, match="qgen models get reader"):
-        check_question(TEXT, "When?", answer="1921")
+        check_question(TEXT, "When?", answer="1921", reader="reader")
     (backbone := tmp_path / "distilbert").mkdir()
     folder, messages = write_reader(tmp_path / "tiny", write_distilbert(backbone)), []
     options = {"download": True, "progress": lambda share, message: messages.append(message)}

@@ -5,10 +5,13 @@ import numpy as np
 import pytest
 
 from qgen_model.core.folder import PRETRAINED, WEIGHTS, read_shortlist, read_weights
+from qgen_model.data.vectors import WordVectors
+from qgen_model.layers.keras_kit import KerasKit
 from qgen_model.layers.weights import named_variables
 from qgen_model.models.answers import training as answers
 from qgen_model.models.language_model import loading as language_model
 from qgen_model.models.lstm import loading as lstm
+from qgen_model.models.qanet.network import QaNetSpans
 from qgen_model.models.recipes import recipe_of
 from qgen_model.models.t5.network import AceT5
 from qgen_model.models.t5.runner import merge_lora
@@ -46,10 +49,16 @@ def questions(folder, recipe):
     return language_model.build_network(options, vectors, np.zeros(size))
 
 
+def qanet(folder, recipe):
+    QaNetSpans(kit := KerasKit(), recipe.network, WordVectors().table)
+    return kit
+
+
 NETWORKS = {
     "answers": lambda folder, recipe: answers.build_network(recipe),
     "language_model": questions,
     "lstm": lambda folder, recipe: lstm.load_network(folder, recipe)[0],
+    "qanet": qanet,
     "t5": t5,
     "terms": lambda folder, recipe: terms.build_network(recipe),
 }

@@ -185,7 +185,7 @@ def test_a_pinned_checksum_outranks_that_of_the_hub(hub, pinned):
 
 def test_every_shipped_backbone_is_pinned(hub):
     recipes = [load_recipe(path) for path in RECIPES.rglob("*.toml")]
-    named = {recipe.backbone for recipe in recipes if hasattr(recipe, "backbone")}
+    named = {recipe.backbone for recipe in recipes if getattr(recipe, "backbone", None)}
     assert named
     assert [each for each in named if each.missing_bytes() < 1e7] == []
     assert find_model("reader").download_bytes > 1e8

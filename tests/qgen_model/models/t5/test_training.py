@@ -65,9 +65,9 @@ def test_with_a_frozen_encoder_it_learns_to_copy_a_bare_verb_from_under_a_headin
 @pytest.mark.slow
 def test_a_later_stage_thaws_the_encoder_and_starts_where_the_first_ended(tmp_path):
     network = {"lora_rank": 4, "dropout": 0}
-    first = train_on(FOCUSED, tmp_path, 20, network=network | {"frozen_encoder": True})
+    first = train_on(FOCUSED, tmp_path, 5, network=network | {"frozen_encoder": True})
     first = first.rename(tmp_path / "first")
-    second = train_on(FOCUSED, tmp_path, 5, start_from=str(first))
+    second = train_on(FOCUSED, tmp_path, 30, start_from=str(first))
     ended, started = (read_card(each).curves["dev loss"] for each in (first, second))
     assert started[0][1] == pytest.approx(ended[-1][1], abs=0.02)
     assert read_weights(second)["answer_vector"].any()
