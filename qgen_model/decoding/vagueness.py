@@ -8,13 +8,10 @@ import functools
 from collections.abc import Callable
 
 from qgen_model.data.vocabulary import Vocabulary
+from qgen_model.text.lexicon import QUESTION_WORDS
 from qgen_model.text.references import leaning_word
 
 Words = tuple[tuple[str, ...], ...]
-
-_QUESTION_WORDS = frozenset(
-    {"what", "which", "who", "whom", "whose", "when", "where", "why", "how"}
-)
 
 
 def vagueness_cost(vocabulary: Vocabulary, weight: float) -> Callable[[Words], float]:
@@ -27,7 +24,7 @@ def vagueness_cost(vocabulary: Vocabulary, weight: float) -> Callable[[Words], f
     def cost(words: Words) -> float:
         texts = ["".join(map(vocabulary.letters, symbols)) for symbols in words]
         leans = leaning_word([text for text in texts if text]) is not None
-        asks_nothing = texts[-1:] == ["?"] and _QUESTION_WORDS.isdisjoint(map(str.lower, texts))
+        asks_nothing = texts[-1:] == ["?"] and QUESTION_WORDS.isdisjoint(map(str.lower, texts))
         return weight * (leans + asks_nothing)
 
     return cost if weight else lambda words: 0.0
